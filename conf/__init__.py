@@ -1,0 +1,1 @@
+"""Hydra configuration, shipped as qe_rank.conf."""

@@ -1,0 +1,1 @@
+name: microsoft/mdeberta-v3-base

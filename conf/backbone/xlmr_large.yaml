@@ -1,0 +1,1 @@
+name: FacebookAI/xlm-roberta-large

@@ -1,0 +1,62 @@
+# `qe-rank train ... --cfg job` prints the result of composing this with any overrides.
+defaults:
+  - _self_
+  - backbone: bert
+  - head: bilstm
+  - data: mlqe/en-de
+  - loss: mse
+  - optimizer: adamw
+  - hardware: auto
+  - logger: local
+  - paraphraser: humarin
+  - translator: flan-t5-small
+  - metric: chrf
+  - metric@second_metric: bleu
+  - selector: cascade
+  - experiment: null
+  - sweep: null
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+task: estimator # or input_ranker, output_ranker, both_rankers
+seed: 0
+evaluate_on: [test]
+
+backbone:
+  _target_: qe_rank.models.backbone.Backbone
+  frozen: true
+  cache: true # keep a frozen backbone's states on disk
+  revision: null
+  max_length: null # the backbone's own limit
+
+data:
+  limit: { train: null, dev: null, test: null }
+
+trainer:
+  _target_: qe_rank.training.recipe.Schedule
+  max_epochs: 10
+  batch_size: 128 # pairs for an estimator, sources for a ranker
+  accumulate_grad_batches: 1
+  gradient_clip_val: null
+  checkpoint_seconds: 300
+
+hardware:
+  _target_: qe_rank.hardware.Hardware
+  precision: auto
+  devices: 1
+  nodes: 1
+  threads: null
+
+# For `evaluate`: a saved model, or a list of an input and an output ranker.
+model: null
+
+# For `candidates`: the number of jobs to split into, and which of them this is.
+shards: 1
+shard: 0
+
+hydra:
+  output_subdir: null # each job writes .hydra/ itself, once it knows that the folder is its own
+  run:
+    dir: outputs/${hydra.job.name}
+  sweep:
+    dir: multirun/${hydra.job.name}

@@ -1,0 +1,3 @@
+_target_: qe_rank.data.iwslt.Iwslt
+source: en
+target: nl

@@ -1,0 +1,4 @@
+_target_: qe_rank.data.mlqe.Mlqe
+train: [en-de/train, en-zh/train, ro-en/train, et-en/train, ne-en/train, si-en/train, ru-en/train]
+dev: [en-de/dev, en-zh/dev, ro-en/dev, et-en/dev, ne-en/dev, si-en/dev, ru-en/dev]
+test: [en-de/test, en-zh/test, ro-en/test, et-en/test, ne-en/test, si-en/test, ru-en/test]

@@ -1,0 +1,4 @@
+_target_: qe_rank.data.mlqe.Mlqe
+train: [en-zh/train]
+dev: [en-zh/dev]
+test: [en-zh/test]

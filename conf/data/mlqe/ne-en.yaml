@@ -1,0 +1,4 @@
+_target_: qe_rank.data.mlqe.Mlqe
+train: [ne-en/train]
+dev: [ne-en/dev]
+test: [ne-en/test]

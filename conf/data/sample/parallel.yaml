@@ -1,0 +1,3 @@
+_target_: qe_rank.data.sample.ParallelSample
+source: en
+target: de

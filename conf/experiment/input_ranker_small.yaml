@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - both_rankers_small
+  - _self_
+
+task: input_ranker

@@ -1,0 +1,6 @@
+# @package _global_
+defaults:
+  - both_rankers
+  - _self_
+
+task: output_ranker

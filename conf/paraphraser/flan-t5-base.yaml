@@ -1,0 +1,6 @@
+defaults:
+  - humarin
+  - _self_
+
+name: google/flan-t5-base
+prompt: "Paraphrase: {text}"

@@ -1,0 +1,1 @@
+_target_: qe_rank.ranking.selectors.Cascade

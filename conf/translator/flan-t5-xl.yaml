@@ -1,0 +1,5 @@
+defaults:
+  - flan-t5-small
+  - _self_
+
+name: google/flan-t5-xl

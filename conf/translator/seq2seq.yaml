@@ -1,0 +1,9 @@
+# Any encoder-decoder model, by hub name or folder.
+_target_: qe_rank.generation.translators.Seq2SeqTranslator
+name: ???
+prompt: "{text}" # may also name the languages, as {source} and {target}
+precision: float32 # bfloat16 is faster on a GPU, and changes the text
+search:
+  beams: 8 # for the beam columns of a table; 1 leaves them out
+  max_length: 512
+  length_factor: 3

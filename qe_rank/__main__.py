@@ -1,0 +1,3 @@
+from qe_rank.commands.cli import main
+
+raise SystemExit(main())

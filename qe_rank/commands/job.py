@@ -1,0 +1,65 @@
+"""What `train`, `evaluate` and `candidates` have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from qe_rank.commands.build import Settings
+from qe_rank.data.corpus import LabelledCorpus, ParallelCorpus
+from qe_rank.errors import UserError
+from qe_rank.hardware import Hardware
+from qe_rank.ranking.candidates import Candidates
+from qe_rank.reporting.tracking import Tracker
+from qe_rank.runs import RunFolder
+from qe_rank.tasks.base import Results, Task
+from qe_rank.tasks.estimation import Estimation
+from qe_rank.tasks.ranking import Ranking
+
+
+class Job(ABC):
+    """Making a job reads its data and fetches its models, so mistakes show before `run` does the long work."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.hardware: Hardware = settings.build("hardware")
+        if self.hardware.threads:
+            torch.set_num_threads(self.hardware.threads)
+
+    @abstractmethod
+    def inputs(self) -> dict[str, Any]:
+        """Revisions and fingerprints of the models and data."""
+
+    @abstractmethod
+    def run(self, folder: RunFolder, tracker: Tracker) -> Results | None:
+        """Do the work. A job with results is skipped the next time."""
+
+    def task_for(self, roles: Sequence[str], training: bool) -> Task:
+        if "estimator" not in roles:
+            return self.ranking_task(training)
+        corpus = self.settings.build("data")
+        if not isinstance(corpus, LabelledCorpus):
+            raise UserError("An estimator needs translations with scores, such as data=mlqe/en-de.")
+        return Estimation(corpus, self.settings.evaluate_on, training)
+
+    def ranking_task(self, training: bool) -> Ranking:
+        settings = self.settings
+        corpus = settings.build("data")
+        if not isinstance(corpus, ParallelCorpus):
+            raise UserError("Rankers need sources with references, such as data=iwslt/en-de.")
+        context = {"source": corpus.source, "target": corpus.target, "device": self.hardware.device}
+        stages = [settings.build(key, **context) for key in ("paraphraser", "translator", "metric")]
+        second_metric = settings.build("second_metric", **context) if settings.second_metric else None
+        selector = settings.build("selector")
+        task = Ranking(
+            corpus,
+            settings.evaluate_on,
+            training,
+            Candidates(*stages),
+            second_metric,
+            selector,
+            settings.seed,
+        )
+        task.check_space()
+        return task

@@ -1,0 +1,1 @@
+"""Correlations, gains and their significance."""

@@ -1,0 +1,1 @@
+"""Translators, paraphrasers and the search that drives them."""

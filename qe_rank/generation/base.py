@@ -1,0 +1,40 @@
+"""What a translator and a paraphraser must offer."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any
+
+
+class Translator(ABC):
+    """A system under study. `beams` is how many outputs it can offer for one text."""
+
+    beams = 1
+    chunk_size = 256  # outputs between writes to the cache, and so the most that a crash can lose
+
+    @property
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """Everything that changes a translation. It keys the cache, so it must hold no secret."""
+
+    @abstractmethod
+    def translate(self, texts: list[str], beams: int) -> list[list[str]]:
+        """For each text, `beams` translations, best first. Raise if any fails."""
+
+    def unknown_share(self, texts: Sequence[str]) -> float | None:
+        """The share of `texts` that its vocabulary cannot spell, where that is known."""
+        return None
+
+
+class Paraphraser(ABC):
+    """Rewords a source in its own language."""
+
+    chunk_size = 64
+
+    @property
+    @abstractmethod
+    def settings(self) -> dict[str, Any]:
+        """Everything that changes a paraphrase. It keys the cache, so it must hold no secret."""
+
+    @abstractmethod
+    def paraphrase(self, texts: list[str]) -> list[list[str]]:
+        """For each text, its paraphrases, best first. Raise if any fails."""

@@ -1,0 +1,52 @@
+"""Where the work runs."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import torch
+from lightning.pytorch.plugins.environments import LightningEnvironment
+from pydantic import PositiveInt
+
+from qe_rank.errors import UserError
+
+
+@dataclass
+class Hardware:
+    """`precision` applies to training alone: `auto` is bf16 on a GPU that has it, and else float32."""
+
+    accelerator: Literal["auto", "cpu", "gpu"] = "auto"
+    precision: Literal["auto", "float32", "bfloat16"] = "auto"
+    devices: PositiveInt = 1
+    nodes: PositiveInt = 1
+    threads: PositiveInt | None = None
+
+    def __post_init__(self) -> None:
+        gpus = torch.cuda.device_count() if torch.cuda.is_available() else 0
+        if self.accelerator == "auto":
+            self.accelerator = "gpu" if gpus else "cpu"
+        if self.accelerator == "gpu" and gpus < self.devices:
+            raise UserError(
+                f"This run asks for {self.devices} GPU(s), and torch finds {gpus}. Try hardware=cpu."
+            )
+        if self.precision == "auto":
+            has_bf16 = self.accelerator == "gpu" and torch.cuda.is_bf16_supported(including_emulation=False)
+            self.precision = "bfloat16" if has_bf16 else "float32"
+
+    @property
+    def device(self) -> str:
+        return "cuda" if self.accelerator == "gpu" else "cpu"
+
+    @property
+    def distributed(self) -> bool:
+        return self.devices * self.nodes > 1
+
+    def trainer_options(self) -> dict[str, Any]:
+        return {
+            "accelerator": self.accelerator,
+            "devices": self.devices,
+            "num_nodes": self.nodes,
+            "precision": "bf16-mixed" if self.precision == "bfloat16" else "32-true",
+            "strategy": "ddp" if self.distributed else "auto",
+            # Left to itself, Lightning would take a lone job under Slurm for one rank of many.
+            "plugins": [] if self.distributed else [LightningEnvironment()],
+        }

@@ -1,0 +1,1 @@
+"""Scorers: a tuple of texts goes in, one number comes out."""

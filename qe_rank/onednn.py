@@ -1,0 +1,71 @@
+"""Float32 linear layers through oneDNN.
+
+On x86, torch sends float32 products to MKL, which leaves much of an AMD processor idle and repacks the
+weights on every call. oneDNN ships in the same wheel and does neither. Results agree to rounding.
+"""
+
+import platform
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+Module = TypeVar("Module", bound=nn.Module)
+
+AVAILABLE = torch.backends.mkldnn.is_available() and platform.machine().lower() in ("x86_64", "amd64")
+
+
+def use_onednn(model: Module) -> Module:
+    """Switch the model's linear layers in place. Its weights, and its work on other devices, are the same."""
+    for module in model.modules():
+        if AVAILABLE and type(module) is nn.Linear:
+            module.__class__ = OneDnnLinear
+    return model
+
+
+class OneDnnLinear(nn.Linear):
+    _packed: tuple[tuple[int, int], Tensor] | None = None
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        if not inputs.is_cpu or inputs.dtype != torch.float32 or torch.is_autocast_enabled("cpu"):
+            return super().forward(inputs)
+        rows = inputs.reshape(-1, self.in_features)
+        if torch.is_grad_enabled():
+            outputs = _Product.apply(rows, self.weight, self.bias)
+        else:
+            outputs = _linear(rows, self._packed_weight(), self.bias)
+        return outputs.view(*inputs.shape[:-1], self.out_features)
+
+    def train(self, mode: bool = True) -> "OneDnnLinear":
+        self._packed = None  # fused optimizers change a weight without raising its version
+        return super().train(mode)
+
+    def _packed_weight(self) -> Tensor:
+        """The weight in oneDNN's own layout, kept for as long as the weight stays as it is."""
+        if self.training or self.weight.is_inference():
+            return self.weight
+        state = (self.weight.data_ptr(), self.weight._version)
+        if self._packed is None or self._packed[0] != state:
+            self._packed = state, torch.ops.mkldnn._reorder_linear_weight(self.weight.detach(), 256)
+        return self._packed[1]
+
+
+def _linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:
+    return torch.ops.mkldnn._linear_pointwise(rows, weight, bias, "none", [], "")
+
+
+class _Product(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, rows: Tensor, weight: Tensor, bias: Tensor | None) -> Tensor:
+        ctx.save_for_backward(rows, weight)
+        return _linear(rows, weight, bias)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor | None, ...]:
+        (gradient,), (rows, weight) = gradients, ctx.saved_tensors
+        for_rows, for_weight, for_bias = ctx.needs_input_grad
+        return (
+            _linear(gradient, weight.T) if for_rows else None,
+            _linear(gradient.T, rows.T) if for_weight else None,
+            gradient.sum(0) if for_bias else None,
+        )

@@ -1,0 +1,1 @@
+"""Candidate groups, and ways to choose from them."""

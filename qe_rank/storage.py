@@ -1,0 +1,99 @@
+"""Files that are either whole or absent, and fingerprints of content."""
+
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from qe_rank.errors import UserError
+
+PARTIAL_SUFFIX = ".partial"
+
+
+def cache_root() -> Path:
+    if folder := os.environ.get("QE_RANK_CACHE"):
+        return Path(folder).expanduser()
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "qe_rank"
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """Yield a place to write a file or a folder, which becomes `path` once it is safely on disk."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}{PARTIAL_SUFFIX}")
+    try:
+        yield partial
+        for file in files_under(partial):
+            with file.open("r+b") as written:
+                os.fsync(written.fileno())
+        partial.replace(path)
+    finally:
+        remove(partial)
+
+
+def remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
+
+
+def files_under(path: Path) -> list[Path]:
+    return sorted(file for file in path.rglob("*") if file.is_file()) if path.is_dir() else [path]
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic(path) as partial:
+        partial.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_jsonl(path: Path, records: Iterable[Any]) -> None:
+    with atomic(path) as partial, partial.open("w", encoding="utf-8") as file:
+        for record in records:
+            print(json.dumps(record, ensure_ascii=False, allow_nan=False), file=file)
+
+
+def read_jsonl(path: Path) -> list[Any]:
+    with path.open("rb") as file:
+        return [json.loads(line) for line in file]
+
+
+def fingerprint(value: Any) -> str:
+    """A 128-bit hash of anything that JSON can hold."""
+    return xxhash.xxh3_128_hexdigest(json.dumps(value, sort_keys=True).encode())
+
+
+def fingerprint_files(files: Iterable[Path]) -> str:
+    """A 128-bit hash of the files' contents, wherever they lie."""
+    digest = xxhash.xxh3_128()
+    for file in files:
+        with file.open("rb") as content:
+            while block := content.read(1 << 20):
+                digest.update(block)
+        digest.update(b"\0")
+    return digest.hexdigest()
+
+
+def require_space(folder: Path, needed: float, purpose: str) -> None:
+    """Refuse now what would fill the disk later."""
+    folder = folder.absolute()
+    free = shutil.disk_usage(next(path for path in (folder, *folder.parents) if path.exists())).free
+    if needed > free:
+        raise UserError(
+            f"{purpose} would take about {needed / 1e9:.1f} GB in {folder}, which has {free / 1e9:.1f} GB "
+            "free. Make room (see `qe-rank cache`), or set QE_RANK_CACHE to a larger disk."
+        )

@@ -1,0 +1,1 @@
+"""What each paper trains on, and how it is judged."""

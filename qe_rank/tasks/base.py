@@ -1,0 +1,47 @@
+"""What the commands need from a task."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from qe_rank.data.corpus import Corpus, Split, content_fingerprint
+from qe_rank.errors import UserError
+from qe_rank.models.scorer import Scorer
+from qe_rank.training.examples import Examples
+
+
+@dataclass
+class Results:
+    """Flat metrics such as `test/en-zh/pearson`, and one prediction per evaluated row, in order."""
+
+    metrics: dict[str, float | None] = field(default_factory=dict)
+    predictions: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, prefix: str, measures: Mapping[str, float | None]) -> None:
+        self.metrics |= {f"{prefix}/{name}": value for name, value in measures.items()}
+
+
+class Task(ABC):
+    """Reads its corpus when it is made, so that a bad file stops a run before the long work."""
+
+    def __init__(self, corpus: Corpus, evaluate_on: Sequence[Split], training: bool) -> None:
+        splits: list[Split] = [*(("train", "dev") if training else ()), *evaluate_on]
+        self.data = {split: corpus.load(split) for split in dict.fromkeys(splits)}
+        self.evaluate_on = [split for split in dict.fromkeys(evaluate_on) if len(self.data[split])]
+        if training and not len(self.data["train"]):
+            raise UserError("The data has no training rows. Set data.train.")
+        if evaluate_on and not self.evaluate_on:
+            raise UserError(f"The data has no rows in {' or '.join(evaluate_on)}. See the key evaluate_on.")
+
+    def inputs(self) -> dict[str, Any]:
+        """Fingerprints of all that the results depend on, beyond the config and the scorers."""
+        return {"data": {split: content_fingerprint(rows) for split, rows in self.data.items()}}
+
+    @abstractmethod
+    def examples(self, role: str, split: Split) -> Examples:
+        """What a scorer of this role trains or validates on."""
+
+    @abstractmethod
+    def evaluate(self, scorers: Mapping[str, Scorer]) -> Results:
+        """Judge scorers, given by role."""

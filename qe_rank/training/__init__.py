@@ -1,0 +1,1 @@
+"""Lightning modules, batches and the resumable training loop."""

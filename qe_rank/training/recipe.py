@@ -1,0 +1,98 @@
+"""Train one scorer, carrying on from its checkpoint if there is one."""
+
+import logging
+import signal
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lightning import Trainer
+from lightning.pytorch.utilities.exceptions import SIGTERMException
+from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
+
+from qe_rank.batching import chunks
+from qe_rank.errors import UserError
+from qe_rank.hardware import Hardware
+from qe_rank.models.losses import Loss
+from qe_rank.models.scorer import BLOCK, Scorer
+from qe_rank.reporting.tracking import Tracker
+from qe_rank.storage import require_space
+from qe_rank.training.callbacks import AtomicCheckpointIO, Checkpoint, Curve, ProgressBar
+from qe_rank.training.examples import ExampleModule, Examples
+from qe_rank.training.modules import OptimizerFactory, QualityEstimator, Ranker
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """`batch_size` counts pairs for an estimator and sources for a ranker, over all devices together."""
+
+    max_epochs: PositiveInt
+    batch_size: PositiveInt
+    accumulate_grad_batches: PositiveInt = 1
+    gradient_clip_val: PositiveFloat | None = None
+    checkpoint_seconds: NonNegativeFloat = 300
+
+
+@dataclass(frozen=True)
+class Recipe:
+    loss: Loss
+    optimizer: OptimizerFactory
+    schedule: Schedule
+    hardware: Hardware
+    seed: int
+
+    def __post_init__(self) -> None:
+        if self.schedule.batch_size < (ranks := self.hardware.devices * self.hardware.nodes):
+            raise UserError(
+                f"trainer.batch_size is shared among {ranks} devices, so it must be {ranks} or more."
+            )
+
+    def fit(
+        self, scorer: Scorer, train: Examples, dev: Examples, checkpoint: Path, tracker: Tracker
+    ) -> list[dict[str, Any]]:
+        """Train `scorer` in place, and return its learning curve."""
+        if len(train) < self.hardware.devices * self.hardware.nodes:
+            raise UserError(f"There are more devices than the {len(train)} training examples.")
+        self._encode_ahead(scorer.to(self.hardware.device), train, dev)
+        schedule = self.schedule
+        kind = QualityEstimator if scorer.role == "estimator" else Ranker
+        module = kind(scorer, self.loss, self.optimizer, self.seed)
+        curve = Curve(dev, schedule.batch_size, tracker)
+        options = self.hardware.trainer_options()
+        trainer = Trainer(
+            **options | {"plugins": [*options["plugins"], AtomicCheckpointIO()]},
+            max_epochs=schedule.max_epochs,
+            accumulate_grad_batches=schedule.accumulate_grad_batches,
+            gradient_clip_val=schedule.gradient_clip_val,
+            callbacks=[curve, ProgressBar(), Checkpoint(checkpoint, schedule.checkpoint_seconds)],
+            logger=False,
+            enable_checkpointing=False,
+            enable_model_summary=False,
+            enable_progress_bar=False,
+            use_distributed_sampler=False,
+        )
+        if resuming := checkpoint.exists():
+            log.info("Resuming from %s", checkpoint)
+        data = ExampleModule(train, schedule.batch_size, self.seed)
+        try:
+            trainer.fit(
+                module, datamodule=data, ckpt_path=checkpoint if resuming else None, weights_only=True
+            )
+        except SIGTERMException:
+            raise SystemExit(128 + signal.SIGTERM) from None  # Lightning's own exit code would mean success
+        scorer.zero_grad()
+        module.to(self.hardware.device).finish(train)
+        return curve.points
+
+    def _encode_ahead(self, scorer: Scorer, train: Examples, dev: Examples) -> None:
+        """Report unreadable text, and fill a frozen backbone's cache in batches that suit it."""
+        backbone = scorer.backbone
+        survey = scorer.survey(train.numbered_rows(), "the training data")
+        if backbone.cache:
+            needed = 4 * backbone.size * survey.tokens - backbone.cache.size()
+            require_space(backbone.cache.folder, needed, "The frozen backbone's states (backbone.cache)")
+            for examples in (train, dev):
+                for block in chunks((row for _, row in examples.numbered_rows()), BLOCK):
+                    backbone.remember(backbone.tokenize(block))
