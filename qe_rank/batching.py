@@ -14,6 +14,11 @@ def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield chunk
 
 
+def token_budget(device: str) -> int:
+    """Padded tokens in one pass of an encoder. A CPU is fastest while the activations fit its caches."""
+    return 1024 if device == "cpu" else 16384
+
+
 def length_batches(lengths: Sequence[int], budget: int, mix_lengths: bool = True) -> list[list[int]]:
     """Group indices by similar length, so that each batch pads to at most `budget` tokens."""
     batches: list[list[int]] = []

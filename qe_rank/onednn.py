@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
 Module = TypeVar("Module", bound=nn.Module)
 
 AVAILABLE = torch.backends.mkldnn.is_available() and platform.machine().lower() in ("x86_64", "amd64")
+ROW_STEP = 16
 
 
 def use_onednn(model: Module) -> Module:
@@ -33,20 +35,23 @@ class OneDnnLinear(nn.Linear):
         if torch.is_grad_enabled():
             outputs = _Product.apply(rows, self.weight, self.bias)
         else:
-            outputs = _linear(rows, self._packed_weight(), self.bias)
+            # Each new shape compiles a kernel, and a decoder's batch shrinks by ones.
+            spare = -len(rows) % ROW_STEP if ROW_STEP < len(rows) < 512 else 0
+            padded = F.pad(rows, (0, 0, 0, spare)) if spare else rows
+            outputs = _linear(padded, self._packed_weight(), self.bias)[: len(rows)]
         return outputs.view(*inputs.shape[:-1], self.out_features)
 
-    def train(self, mode: bool = True) -> "OneDnnLinear":
-        self._packed = None  # fused optimizers change a weight without raising its version
-        return super().train(mode)
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_packed": None}  # oneDNN's layout cannot be copied or pickled
 
     def _packed_weight(self) -> Tensor:
-        """The weight in oneDNN's own layout, kept for as long as the weight stays as it is."""
-        if self.training or self.weight.is_inference():
+        """The weight in oneDNN's own layout, if it is frozen: a fused optimizer leaves no sign of a change."""
+        if self.weight.requires_grad or self.weight.is_inference():
+            self._packed = None
             return self.weight
         state = (self.weight.data_ptr(), self.weight._version)
         if self._packed is None or self._packed[0] != state:
-            self._packed = state, torch.ops.mkldnn._reorder_linear_weight(self.weight.detach(), 256)
+            self._packed = state, torch.ops.mkldnn._reorder_linear_weight(self.weight, 256)
         return self._packed[1]
 
 

@@ -8,15 +8,18 @@ model/              the saved scorer, or one folder per role
 job.log
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from qe_rank.errors import UserError
-from qe_rank.storage import PARTIAL_SUFFIX, read_json, read_jsonl, remove
+from qe_rank.storage import PARTIAL_SUFFIX, read_json, read_jsonl, remove, write_jsonl
 
 FORMAT_VERSION = 1
+
+# These change how a run is carried out or reported, and not its result.
+NEUTRAL_KEYS = ("logger.", "trainer.checkpoint_seconds", "hardware.threads")
 
 
 @dataclass(frozen=True)
@@ -82,8 +85,10 @@ class Run:
     folder: RunFolder | None = None
 
     def __post_init__(self) -> None:
-        if self.record["format_version"] > FORMAT_VERSION:
-            raise UserError("These results were written by a newer qe_rank. Upgrade to read them.")
+        if self.record.get("format_version") != FORMAT_VERSION:
+            raise UserError(
+                "These results are not in a format that this qe_rank knows. Is there a newer one?"
+            )
 
     @classmethod
     def read(cls, folder: RunFolder) -> "Run":
@@ -94,6 +99,10 @@ class Run:
         """Flat: `loss` is the option that was chosen from that group, `optimizer.lr` a value."""
         return flatten(self.record["config"]) | self.record["choices"]
 
+    @property
+    def is_ranking(self) -> bool:
+        return "translator" in self.record["inputs"]
+
     def predictions(self) -> list[dict[str, Any]]:
         return read_jsonl(self.folder.predictions) if self.folder and self.folder.predictions.exists() else []
 
@@ -103,18 +112,26 @@ class Run:
 
 
 def read_runs(path: str | Path) -> list[Run]:
-    """The finished runs under a folder, in the order of their jobs, or else those in its results.jsonl."""
+    """The finished runs under a folder, and any others that its results.jsonl records."""
     path = Path(path)
-    try:
-        folders = [RunFolder(record.parent) for record in path.rglob("run.json")]
-        runs = [Run.read(folder) for folder in folders if folder.finished]
-        if not runs and (path / "results.jsonl").exists():
-            runs = [Run(line, line.pop("metrics")) for line in read_jsonl(path / "results.jsonl")]
-    except (ValueError, KeyError) as error:
-        raise UserError(f"A results file under {path} is damaged: {error!r}.") from error
+    folders = [RunFolder(record.parent) for record in sorted(path.rglob("run.json"))]
+    runs = _with_recorded([Run.read(folder) for folder in folders if folder.finished], path)
     if not runs:
         raise UserError(f"{path} holds no finished run and no results.jsonl.")
-    return sorted(runs, key=lambda run: (run.record["job"], run.record["started"]))
+    return runs
+
+
+def save_results(runs: Sequence[Run], folder: Path) -> None:
+    """Add runs to a folder's results.jsonl, from which every table can be made again."""
+    lines = [run.record | {"metrics": run.metrics} for run in _with_recorded(runs, folder)]
+    write_jsonl(folder / "results.jsonl", lines)
+
+
+def _with_recorded(runs: Sequence[Run], folder: Path) -> list[Run]:
+    file = folder / "results.jsonl"
+    recorded = [Run(line, line.pop("metrics")) for line in read_jsonl(file)] if file.exists() else []
+    distinct = {run.record["fingerprint"]: run for run in (*recorded, *runs)}
+    return sorted(distinct.values(), key=lambda run: (run.record["job"], run.record["started"]))
 
 
 def flatten(config: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -58,7 +58,7 @@ def write_json(path: Path, value: Any) -> None:
 
 
 def read_json(path: Path) -> Any:
-    return json.loads(path.read_bytes())
+    return _parse(path.read_bytes(), path)
 
 
 def write_jsonl(path: Path, records: Iterable[Any]) -> None:
@@ -69,7 +69,14 @@ def write_jsonl(path: Path, records: Iterable[Any]) -> None:
 
 def read_jsonl(path: Path) -> list[Any]:
     with path.open("rb") as file:
-        return [json.loads(line) for line in file]
+        return [_parse(line, path) for line in file if line.strip()]
+
+
+def _parse(content: bytes, path: Path) -> Any:
+    try:
+        return json.loads(content)
+    except ValueError as error:
+        raise UserError(f"{path} is damaged: {error}.") from error
 
 
 def fingerprint(value: Any) -> str:

@@ -11,6 +11,7 @@ from hydra.utils import get_object
 from omegaconf import DictConfig, OmegaConf
 
 from qe_rank.errors import UserError
+from qe_rank.runs import flatten
 
 STRICT = pydantic.ConfigDict(
     extra="forbid", arbitrary_types_allowed=True, coerce_numbers_to_str=True, protected_namespaces=()
@@ -53,12 +54,12 @@ class Settings(pydantic.BaseModel):
             raise UserError(f"{key}._target_ names nothing that can be imported: {error}") from error
         parameters = inspect.signature(target, eval_str=True).parameters
         refuse_unknown(arguments, parameters, f"{key}.")
-        if missing := [name for name, value in arguments.items() if value == "???"]:
+        if missing := [name for name, value in flatten(arguments).items() if value == "???"]:
             raise UserError(f"Set {key}.{missing[0]}.")
+        arguments |= {name: context[name] for name in context if name in parameters and not arguments.get(name)}
         fields: dict[str, Any] = {name: (_annotation(parameters[name]), ...) for name in arguments}
         checked = validate(pydantic.create_model(key, __config__=STRICT, **fields), arguments, f"{key}.")
-        given = {name: value for name, value in checked if value is not None or name not in context}
-        return partial(target, **{name: context[name] for name in context if name in parameters} | given)
+        return partial(target, **dict(checked))
 
     def build(self, key: str, **context: Any) -> Any:
         return self.factory(key, **context)()

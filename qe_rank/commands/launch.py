@@ -4,7 +4,6 @@ import logging
 import re
 from argparse import Namespace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from hydra import compose, initialize_config_module
@@ -62,13 +61,19 @@ def _launch(arguments: Namespace) -> int:
     hydra: Any = GlobalHydra.instance().hydra
     job = partial(_run_job, command, shared)
     if is_sweep:
-        batches = hydra.multirun(CONFIG, job, [*overrides, "hydra.mode=MULTIRUN"])
-        outcomes = [result.return_value for batch in batches for result in batch]
-        return _sum_up(outcomes, Path(outcomes[0].folder.path).parent)
+        try:
+            batches = hydra.multirun(CONFIG, job, [*overrides, "hydra.mode=MULTIRUN"])
+        except (
+            RuntimeError
+        ) as error:  # how joblib and submitit tell of a job that was killed or never started
+            raise UserError(
+                f"The launcher lost a job. The same command carries on from here.\n{error}"
+            ) from error
+        return _sum_up([result.return_value for batch in batches for result in batch])
     outcome = hydra.run(CONFIG, job, overrides).return_value
     if outcome.error:
         raise UserError(outcome.error)
-    return _sum_up([outcome], None)
+    return _sum_up([outcome])
 
 
 def default_name(command: str, overrides: list[str]) -> str:
@@ -87,12 +92,12 @@ def _run_job(command: str, shared: list[str], config: DictConfig) -> Any:
     return run_job(command, shared, config)
 
 
-def _sum_up(outcomes: list[Any], sweep: Path | None) -> int:
+def _sum_up(outcomes: list[Any]) -> int:
     from qe_rank.commands.report import show_results
     from qe_rank.runs import Run
 
     if runs := [Run.read(o.folder) for o in outcomes if not o.error and o.folder.finished]:
-        show_results(runs, sweep)
+        show_results(runs, outcomes[0].sweep)
     if failures := [outcome for outcome in outcomes if outcome.error]:
         lines = "".join(f"\n  {failure.name}: {failure.error}" for failure in failures)
         log.error(

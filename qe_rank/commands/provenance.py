@@ -10,13 +10,10 @@ from typing import Any
 
 import qe_rank
 from qe_rank.commands.build import Settings
-from qe_rank.runs import FORMAT_VERSION, flatten
+from qe_rank.runs import FORMAT_VERSION, NEUTRAL_KEYS, flatten
 from qe_rank.storage import fingerprint, fingerprint_files
 
 PACKAGES = ("qe_rank", "torch", "lightning", "transformers", "datasets", "hydra-core", "sacrebleu", "numpy")
-
-# These change how a run is carried out or reported, and not its result.
-NEUTRAL_KEYS = ("logger.", "trainer.checkpoint_seconds", "hardware.threads")
 
 
 def describe(command: str, settings: Settings, inputs: dict[str, Any], **labels: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ import traceback
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
@@ -35,6 +36,7 @@ JOBS: dict[str, type[Job]] = {"train": Train, "evaluate": Evaluate, "candidates"
 class Outcome:
     name: str
     folder: RunFolder
+    sweep: Path | None
     error: str | None
 
 
@@ -43,11 +45,11 @@ class JobRunner:
 
     def __init__(self, command: str, shared: list[str], config: DictConfig) -> None:
         self.command, self.config, self.hydra = command, config, HydraConfig.get()
-        self.is_sweep = self.hydra.mode == RunMode.MULTIRUN
+        self.sweep = Path(self.hydra.sweep.dir) if self.hydra.mode == RunMode.MULTIRUN else None
         own = [override for override in self.hydra.overrides.task if override not in shared]
         self.folder = RunFolder(Path(self.hydra.runtime.output_dir))
         self.name = " ".join(own) or self.hydra.job.name
-        self.group = (self.folder.path.parent if self.is_sweep else self.folder.path).name
+        self.group = (self.sweep or self.folder.path).name
         self.choices = {
             group.rpartition("@")[2]: option
             for group, option in self.hydra.runtime.choices.items()
@@ -66,17 +68,22 @@ class JobRunner:
         finally:
             self.cleanup.close()
         self.tracker.finish(failed=error is not None)
-        return Outcome(self.name, self.folder, error)
+        return Outcome(self.name, self.folder, self.sweep, error)
 
     def _run(self) -> None:
         settings = read_settings(self.config)
         try:
             job = JOBS[self.command](settings)
+            if self.sweep and job.hardware.distributed:
+                raise UserError(
+                    "DDP cannot run in a sweep: each rank would start it anew. Run one job, without -m."
+                )
         except Exception:
+            # The dashboard should show the failure, but not a refused config, where a secret may be the mistake.
             with suppress(UserError):
-                self._start_tracker(settings)  # so that the sweep's dashboard shows the failure
+                self._start_tracker(settings, {})
             raise
-        number = self.hydra.job.num if self.is_sweep else 0
+        number = self.hydra.job.num if self.sweep else 0
         record = describe(
             self.command, settings, job.inputs(), name=self.name, job=number, choices=self.choices
         )
@@ -89,18 +96,17 @@ class JobRunner:
             write_json(folder.record, record)
             self._save_config()
             self.cleanup.enter_context(logging_to(folder.log))
-            self._start_tracker(settings)
-        if results := job.run(folder, self.tracker):
+            self._start_tracker(settings, record["config"])
+        if (results := job.run(folder, self.tracker)) and self.leads:
             write_jsonl(folder.predictions, results.predictions)
             self.tracker.log_results(results.metrics, results.predictions, folder.model)
             write_json(folder.metrics, results.metrics)
             log.info("Finished: %s", folder.path)
 
-    def _start_tracker(self, settings: Settings) -> None:
+    def _start_tracker(self, settings: Settings, config: dict[str, Any]) -> None:
         self.tracker = settings.build("logger")
-        config = flatten(settings.model_dump()) | self.choices
         # W&B reads a dot in a key as nesting, which would set `loss` against `loss.temperature`.
-        config = {key.replace(".", "/"): value for key, value in config.items()}
+        config = {key.replace(".", "/"): value for key, value in (flatten(config) | self.choices).items()}
         self.tracker.start(self.folder.path, self.name, self.group, config)
 
     def _save_config(self) -> None:
@@ -128,10 +134,10 @@ def run_job(command: str, shared: list[str], config: DictConfig) -> Outcome:
     show_messages()
     quieten_libraries()
     runner = JobRunner(command, shared, config)
-    if runner.is_sweep:
+    if runner.sweep:
         log.info("Job %d: %s", runner.hydra.job.num, runner.name)
     outcome = runner.run()
-    if outcome.error and runner.is_sweep:
+    if outcome.error and runner.sweep:
         log.error("%s", outcome.error)
     gc.collect()  # Lightning's cycles would keep this job's models alive into the next
     return outcome

@@ -58,7 +58,7 @@ class Seq2Seq:
         for module in model.modules():
             if isinstance(getattr(module, "act", None), transformers.activations.NewGELUActivation):
                 module.act = torch.nn.GELU("tanh")  # the same function in one pass instead of eight
-        return model.to(self.device)
+        return model.requires_grad_(False).to(self.device)
 
     def unknown_share(self, texts: Sequence[str]) -> float:
         """The share of `texts` with a character that the model can neither read nor write."""

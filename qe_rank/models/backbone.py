@@ -12,14 +12,13 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from qe_rank import hub
-from qe_rank.batching import length_batches, map_batches
+from qe_rank.batching import length_batches, map_batches, token_budget
 from qe_rank.cache import Cache
 from qe_rank.errors import UserError
 from qe_rank.models.tokens import RowTokenizer, Tokens
 
-# Padded tokens in one pass. A CPU is fastest while the activations fit its caches; a GPU wants far more.
-CPU_BUDGET = 1024
-LARGE_BUDGET = 8192
+# Padded tokens in one pass over cached states, when only the head runs.
+READING_BUDGET = 4096
 
 # Padding changes Canine's output despite the mask, so there a row's own length decides how far it is padded.
 CANINE_STEP = 16
@@ -69,7 +68,7 @@ class Backbone(nn.Module):
     def batches(self, rows: Sequence[Tokens], encoding: bool = False) -> list[list[int]]:
         """The rows' indices, in batches of like length that waste little on padding."""
         reading = self.cache is not None and not encoding
-        budget = LARGE_BUDGET if reading or self.device.type == "cuda" else CPU_BUDGET
+        budget = max(token_budget(self.device.type), READING_BUDGET * reading)
         return length_batches(
             [self._width(row) for row in rows], budget, mix_lengths=reading or self.step == 1
         )

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from qe_rank.errors import UserError
 from qe_rank.reporting.examples import notable_examples
+from qe_rank.reporting.table import Number
 
 
 class Tracker:
@@ -73,7 +74,10 @@ class WandbTracker(Tracker):
         self.run.summary.update(dict(metrics))
         if self.examples:
             for table in notable_examples(predictions, self.examples):
-                self.run.log({f"examples/{table.name}": wandb.Table(columns=table.header, data=table.rows)})
+                rows = [
+                    [cell.value if isinstance(cell, Number) else cell for cell in row] for row in table.rows
+                ]
+                self.run.log({f"examples/{table.name}": wandb.Table(columns=[*table.header], data=rows)})
         if self.log_model and model.exists():
             self.run.log_artifact(str(model), name=f"model-{self.run.id}", type="model")
 

@@ -36,7 +36,10 @@ class Task(ABC):
 
     def inputs(self) -> dict[str, Any]:
         """Fingerprints of all that the results depend on, beyond the config and the scorers."""
-        return {"data": {split: content_fingerprint(rows) for split, rows in self.data.items()}}
+        return {
+            "data": {split: content_fingerprint(rows) for split, rows in self.data.items()},
+            "rows": {split: len(rows) for split, rows in self.data.items()},
+        }
 
     @abstractmethod
     def examples(self, role: str, split: Split) -> Examples:

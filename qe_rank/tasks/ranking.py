@@ -104,6 +104,7 @@ class Ranking(Task):
                 **group,
                 "translations": [texts[0] for texts in group["translations"]],
                 "scores": [scores[0] for scores in group["scores"]],
+                "metric": self.candidates.metric.label,
                 "input_scores": input_scores[index] if input_scores else None,
                 "choices": {},
             }

@@ -62,7 +62,7 @@ class ProgressBar(Callback):
     def on_train_start(self, trainer: Trainer, module: Any) -> None:
         done = trainer.train_dataloader.served  # type: ignore[union-attr]
         self.bar = progress(f"train {module.scorer.role}", total_batches(trainer), "batches", done)
-        self.bar.disable = not trainer.is_global_zero
+        self.bar.disable |= not trainer.is_global_zero
 
     def on_train_batch_end(self, *_: Any) -> None:
         self.bar.update()

@@ -1,0 +1,9 @@
+# A chat endpoint that speaks OpenAI's protocol. It receives your texts.
+url: ??? # such as http://localhost:8000/v1
+model: ???
+options: { temperature: 0, max_tokens: 1024 }
+key_variable: QE_RANK_API_KEY
+timeout: 60
+retries: 5
+concurrency: 8
+accept_cut: false # whether a reply that hit max_tokens counts as an answer

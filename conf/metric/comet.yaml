@@ -1,0 +1,4 @@
+# Unbabel's checkpoints, by hub name or folder, run in this process.
+_target_: qe_rank.metrics.comet.Comet
+name: Unbabel/wmt22-comet-da
+label: comet

@@ -1,0 +1,88 @@
+"""The estimator paper's tables."""
+
+from collections.abc import Iterator
+
+from qe_rank.reporting.captions import SIGNIFICANCE_NOTE, describe_runs
+from qe_rank.reporting.settings import Setting
+from qe_rank.reporting.table import Cell, Number, Table
+
+MEASURES = {
+    "pearson": ("Pearson", ".3f"),
+    "pearson_raw": ("Pearson raw", ".3f"),
+    "spearman": ("Spearman", ".3f"),
+    "mae": ("MAE", ".1f"),
+    "mse": ("MSE", ".1f"),
+    "rmse": ("RMSE", ".1f"),
+}
+BASELINES = {"log_probability": "log-probability", "constant": "constant"}
+
+
+def estimator_tables(settings: list[Setting], split: str) -> Iterator[Table]:
+    keys = [key.split("/") for setting in settings for key in setting.runs[0].metrics]
+    pairs = list(dict.fromkeys(key[1] for key in keys if key[0] == split and key[-1] == "rows"))
+    if pairs:
+        yield _measures(settings, split, [*pairs, "mean"] if len(pairs) > 1 else pairs)
+        if len(pairs) > 1 and len(settings) > 1:
+            yield _by_pair(settings, split, pairs)
+        yield _significance(settings, split, pairs)
+
+
+def _measures(settings: list[Setting], split: str, pairs: list[str]) -> Table:
+    rows: list[list[Cell]] = []
+    for pair in pairs:
+        for prefix, system in {
+            "": "estimator",
+            **{f"{key}/": name for key, name in BASELINES.items()},
+        }.items():
+            found = [
+                (
+                    setting,
+                    [
+                        setting.number(f"{split}/{pair}/{prefix}{key}", style)
+                        for key, (_, style) in MEASURES.items()
+                    ],
+                )
+                for setting in settings
+            ]
+            found = [(setting, numbers) for setting, numbers in found if any(numbers)]
+            if prefix and len({tuple(numbers) for _, numbers in found}) == 1:  # one baseline serves them all
+                rows.append([pair, system, *[""] * len(settings[0].values), *found[0][1]])
+            else:
+                rows += [[pair, system, *setting.values.values(), *numbers] for setting, numbers in found]
+    caption = (
+        f"Quality estimation, {split}. Pearson and Spearman are against z-scores; the rest are against scores "
+        f"from 0 to 100. The constant is the training mean. {describe_runs(settings)}"
+    )
+    header = ["pair", "system", *settings[0].values, *(title for title, _ in MEASURES.values())]
+    return Table(f"estimator_{split}", caption, header, rows)
+
+
+def _by_pair(settings: list[Setting], split: str, pairs: list[str]) -> Table:
+    rows: list[list[Cell]] = [
+        [*setting.values.values(), *(setting.number(f"{split}/{pair}/pearson_raw") for pair in pairs)]
+        for setting in settings
+    ]
+    caption = f"Pearson against raw scores, {split}: the paper's measure."
+    return Table(f"estimator_{split}_by_pair", caption, [*settings[0].values, *pairs], rows)
+
+
+def _significance(settings: list[Setting], split: str, pairs: list[str]) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            pair,
+            *setting.values.values(),
+            Number(len(setting.runs), ".0f"),
+            setting.number(f"{split}/{pair}/pearson"),
+            *(setting.summary(f"{split}/{pair}/pearson_{end}", ".3f") for end in ("low", "high")),
+            setting.summary(f"{split}/{pair}/pearson_p", ".2g", max),
+        ]
+        for pair in pairs
+        for setting in settings
+        if f"{split}/{pair}/rows" in setting.runs[0].metrics
+    ]
+    caption = (
+        f"Certainty of Pearson, {split}: a 95% bootstrap interval, and Williams' one-sided test against the "
+        f"log-probability baseline. {SIGNIFICANCE_NOTE}"
+    )
+    header = ["pair", *settings[0].values, "seeds", "Pearson", "low", "high", "p"]
+    return Table(f"estimator_{split}_significance", caption, header, rows)

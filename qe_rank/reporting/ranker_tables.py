@@ -1,0 +1,76 @@
+"""The ranking paper's tables."""
+
+from collections.abc import Iterator
+
+from qe_rank.reporting.captions import SIGNIFICANCE_NOTE, describe_runs
+from qe_rank.reporting.settings import Setting
+from qe_rank.reporting.table import Cell, Number, Table
+
+# Title, system, measure and number style of each column.
+COLUMNS = [
+    ("greedy", "greedy", "score", ".1f"),
+    ("+ input", "greedy_input", "score", ".1f"),
+    ("improved", "greedy_input", "improved", ".1%"),
+    ("worse", "greedy_input", "worse", ".1%"),
+    ("+ output", "greedy_output", "score", ".1f"),
+    ("beam", "beam", "score", ".1f"),
+    ("beam + input", "beam_input", "score", ".1f"),
+    ("beam + output", "beam_output", "score", ".1f"),
+    ("beam + both", "beam_both", "score", ".1f"),
+]
+CHOOSERS = {"ranker": "", "oracle": "_oracle", "random": "_random"}
+SYSTEMS = list(dict.fromkeys(system for _, system, _, _ in COLUMNS if "_" in system))
+
+
+def ranker_tables(settings: list[Setting], split: str) -> Iterator[Table]:
+    keys = [key.split("/") for setting in settings for key in setting.runs[0].metrics]
+    for metric in dict.fromkeys(key[1] for key in keys if key[0] == split and key[2:] == ["greedy", "score"]):
+        measured = [s for s in settings if f"{split}/{metric}/greedy/score" in s.runs[0].metrics]
+        yield _scores(measured, split, metric)
+        yield _significance(measured, split, metric)
+
+
+def _scores(settings: list[Setting], split: str, metric: str) -> Table:
+    has_beams = any(f"{split}/{metric}/beam/score" in setting.runs[0].metrics for setting in settings)
+    columns = [column for column in COLUMNS if has_beams or column[1].startswith("greedy")]
+    rows: list[list[Cell]] = [
+        [
+            *setting.values.values(),
+            chooser,
+            *(
+                setting.number(f"{split}/{metric}/{system}{suffix}/{key}", style)
+                for _, system, key, style in columns
+            ),
+        ]
+        for setting in settings
+        for chooser, suffix in CHOOSERS.items()
+    ]
+    caption = (
+        f"Ranking, {split}: mean sentence {metric}. Improved and worse are the shares of sources that the input "
+        f"choice changed. Oracles choose by each run's first metric. {describe_runs(settings)}"
+    )
+    header = [*settings[0].values, "chosen by", *(title for title, *_ in columns)]
+    return Table(f"ranking_{split}_{metric}", caption, header, rows)
+
+
+def _significance(settings: list[Setting], split: str, metric: str) -> Table:
+    rows: list[list[Cell]] = [
+        [
+            *setting.values.values(),
+            system.replace("_", " + "),
+            Number(len(setting.runs), ".0f"),
+            gain,
+            *(setting.summary(f"{split}/{metric}/{system}/gain_{end}", "+.2f") for end in ("low", "high")),
+            setting.summary(f"{split}/{metric}/{system}/gain_p", ".2g", max),
+            *(setting.number(f"{split}/{metric}/{system}/{share}", ".1%") for share in ("improved", "worse")),
+        ]
+        for setting in settings
+        for system in SYSTEMS
+        if (gain := setting.number(f"{split}/{metric}/{system}/gain", "+.2f"))
+    ]
+    caption = (
+        f"Gain in {metric} over the same decoding with no ranker, {split}: a 95% interval and a one-sided test, "
+        f"by paired bootstrap over sources. {SIGNIFICANCE_NOTE}"
+    )
+    header = [*settings[0].values, "system", "seeds", "gain", "low", "high", "p", "improved", "worse"]
+    return Table(f"ranking_{split}_{metric}_significance", caption, header, rows)

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from qe_rank.data.corpus import Limit
+from qe_rank.data.parallel import ParallelFiles
+from qe_rank.data.text import parse_tsv, split_lines
+from qe_rank.errors import UserError
+
+ODD = st.text('ab "ü\u2028\u2029\x85\x0b\r', max_size=6).filter(lambda text: not text.endswith("\r"))
+
+
+def parallel(source, reference, limit=None):
+    Path("test.en").write_bytes(source)
+    Path("test.de").write_bytes(reference)
+    return ParallelFiles("en", "de", None, None, Path("test"), Limit(test=limit)).load("test")
+
+
+@given(st.lists(ODD), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["utf-8", "utf-8-sig"]), st.booleans())
+def test_lines_survive_however_they_were_saved(lines, ending, encoding, final_newline):
+    lines = [*lines, "last"]
+    content = (ending.join(lines) + ending * final_newline).encode(encoding)
+    assert split_lines(content, "file") == lines
+
+
+@given(st.lists(st.tuples(ODD | st.sampled_from(["None", "NA", "007", '"open']), st.floats(-1e6, 1e6))))
+def test_a_table_keeps_every_row_and_its_text(rows):
+    lines = ["Text\tscore", *(f"{text}\t{score}" for text, score in rows)]
+    table = parse_tsv(lines, "file", ["text"], ["score"])
+    assert list(zip(table["text"], table["score"], strict=True)) == rows
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("a", "line 3: 1 fields"), ("a\tnan", "line 3: score is 'nan'"), ("a\t", "line 3: score is ''")],
+)
+def test_a_bad_row_is_named(line, message):
+    with pytest.raises(UserError, match=f"file, {message}"):
+        parse_tsv(["text\tscore", "a\t1", line], "file", ["text"], ["score"])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+def test_another_encoding_is_named_as_the_cause(encoding):
+    with pytest.raises(UserError, match=r"test\.de.*Save the file as UTF-8"):
+        parallel(b"one\ntwo\n", "eins\nzwölf\n".encode(encoding))
+
+
+def test_unequal_files_are_both_named():
+    with pytest.raises(UserError, match=r"test\.en has 3 segments, but test\.de has 4"):
+        parallel(b"a\nb\nc\n", b"a\nb\nc\nd\n")
+
+
+def test_a_blank_line_keeps_its_place():
+    rows = parallel(b"a\n\nc\n", b"x\ny\nz\n")
+    assert list(zip(rows["source"], rows["reference"], strict=True)) == [("a", "x"), ("", "y"), ("c", "z")]
+
+
+def test_a_larger_limit_includes_a_smaller_one_in_file_order():
+    content = "\n".join(map(str, range(1, 51))).encode()
+    few, more = parallel(content, content, 4), parallel(content, content, 20)
+    assert few["row"][:] == [11, 12, 29, 42]
+    assert set(few["row"]) < set(more["row"])
+    assert more["source"][:] == list(map(str, more["row"]))
+
+
+def test_training_on_the_test_files_is_refused():
+    with pytest.raises(UserError, match="trains and evaluates"):
+        ParallelFiles("en", "de", Path("corpus"), None, Path("./x/../corpus"), Limit())

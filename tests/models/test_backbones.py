@@ -1,0 +1,76 @@
+"""Every backbone's real architecture and tokenizer class, through every head, frozen and tuned."""
+
+import math
+from pathlib import Path
+
+import pytest
+import torch
+import transformers
+
+import qe_rank
+from qe_rank import conf, hub
+from qe_rank.models.backbone import Backbone
+from tests.support.commands import ESTIMATOR, metrics, predictions
+
+
+def options(group):
+    return sorted(file.stem for file in (Path(conf.__file__).parent / group).glob("*.yaml"))
+
+
+@pytest.mark.parametrize("frozen", [True, False], ids=["frozen", "tuned"])
+@pytest.mark.parametrize("head", options("head"))
+@pytest.mark.parametrize("backbone", options("backbone"))
+def test_train_save_load_and_predict(cli, caplog, backbone, head, frozen):
+    cli(
+        *(
+            "train",
+            "experiment=qe_paper",
+            f"backbone={backbone}",
+            f"head={head}",
+            f"backbone.frozen={frozen}",
+        ),
+        *("trainer.max_epochs=1", "data.limit={train:4,dev:0,test:4}", "hydra.run.dir=run"),
+    )
+    model, rows = qe_rank.load("run/model"), predictions("run")
+    sources, translations = [row["source"] for row in rows], [row["translation"] for row in rows]
+    assert model.score(sources, translations) == pytest.approx([row["prediction"] for row in rows], abs=1e-4)
+
+    name = qe_rank.runs.read_runs("run")[0].config["backbone.name"]
+    original = hub.fetch(name).model(transformers.AutoModel).state_dict()
+    weights = model.backbone.model.state_dict()
+    assert all(value.dtype == torch.float32 and value.isfinite().all() for value in weights.values())
+    assert all(original[key].equal(value) for key, value in weights.items()) == frozen
+
+    long = "word " * 700
+    odd = [
+        (sources[0], translations[0]),
+        ("", ""),
+        ("a", ""),
+        (long, long),
+        (sources[1], "Eins", "Zwei drei."),
+    ]
+    together = model.predict(odd)
+    assert together == pytest.approx([model.predict([row])[0] for row in odd], abs=1e-4)
+    assert all(math.isfinite(score) and 0 <= score <= 100 for score in together)
+    assert model.predict([(sources[1], "Eins", "Vier.")]) != together[-1:]
+    model.score(["a", long], ["b", "c"])
+    assert "1 of the rows of the input, [2]" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["google-bert/bert-base-multilingual-cased", "xlnet/xlnet-base-cased"])
+def test_states_are_the_libraries_own_with_or_without_the_cache(name):
+    pairs = [("The train is late.", "Der Zug kommt."), ("Yes.", "Ja.")]
+    for cache in False, True:
+        backbone = Backbone(name, frozen=True, cache=cache).eval()
+        states, mask = backbone(backbone.tokenize(pairs))
+        for row, pair in enumerate(pairs):
+            inputs = backbone.tokenize.tokenizer(*pair, return_token_type_ids=True, return_tensors="pt")
+            expected = transformers.AutoModel.from_pretrained(name)(**inputs).last_hidden_state[0]
+            torch.testing.assert_close(states[row][mask[row]], expected, atol=1e-5, rtol=1e-5)
+
+
+def test_unreadable_text_is_reported(cli, caplog):
+    cli("train", *ESTIMATOR, "hydra.run.dir=run")
+    assert metrics("run")["test/en-zh/unknown_share"] == 0
+    qe_rank.load("run/model").score(["මම ගෙදර යනවා"], ["Yes"])
+    assert "cannot read the input: " in caplog.text

@@ -1,0 +1,47 @@
+from datasets import Dataset
+
+from qe_rank.generation.base import Paraphraser, Translator
+from qe_rank.metrics.base import Metric
+from qe_rank.ranking import candidates
+from qe_rank.ranking.candidates import Candidates
+
+
+class Stages(Paraphraser, Translator, Metric):
+    label, beams, settings = "length", 2, None
+
+    def __init__(self):
+        self.settings, self.calls = {}, []
+
+    def paraphrase(self, texts):
+        self.calls += [("paraphrase", text) for text in texts]
+        return [[text, "shared", " shared ", ""] for text in texts]
+
+    def translate(self, texts, beams):
+        self.calls += [("translate", text) for text in texts]
+        return [[text.upper() + "!" * beam for beam in range(beams)] for text in texts]
+
+    def score(self, segments):
+        self.calls += segments
+        return [len(segment.translation) + len(segment.source) / 10 for segment in segments]
+
+
+def test_groups_hold_distinct_candidates_and_nothing_is_computed_twice(monkeypatch):
+    monkeypatch.setattr(candidates, "BLOCK", 3)
+    corpus = Dataset.from_dict(
+        {"row": [1, 2, 3, 4], "source": ["a", "", "bb", "a"], "reference": list("wxyw")}
+    )
+    stages = Stages()
+    groups = Candidates(stages, stages, stages).groups(corpus, 2, "test").to_list()
+    assert groups[2] == {
+        "row": 3,
+        "source": "bb",
+        "reference": "y",
+        "paraphrases": ["bb", "shared"],
+        "translations": [["BB", "BB!"], ["SHARED", "SHARED!"]],
+        "scores": [[2.2, 3.2], [6.2, 7.2]],  # judged with the original source
+    }
+    assert (groups[1]["paraphrases"], groups[1]["translations"]) == ([""], [[""]])
+    assert groups[3] == groups[0] | {"row": 4}
+    assert Candidates(stages, stages, stages).groups(corpus, 2, "test").to_list() == groups
+    assert len(stages.calls) == len(set(stages.calls))
+    assert ("translate", "") not in stages.calls

@@ -1,0 +1,49 @@
+"""Run `qe-rank`, and shrink the real experiments."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+ESTIMATOR = [
+    "experiment=qe_paper",
+    "head.lstm_size=8",
+    "trainer.max_epochs=2",
+    "trainer.batch_size=5",
+    "evaluate_on=[test]",
+]
+SHORT_OUTPUTS = ["paraphraser.search.max_length=8", "translator.search.max_length=6"]
+RANKERS = [
+    "experiment=both_rankers_small",
+    "data.limit.train=6",
+    "data.limit.dev=2",
+    "data.limit.test=4",
+    "head.sizes=[8,8]",
+    "trainer.batch_size=2",
+    "trainer.accumulate_grad_batches=2",
+    "translator.search.beams=3",
+    *SHORT_OUTPUTS,
+]
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+
+def run_in_new_process(*arguments):
+    done = subprocess.run(
+        [sys.executable, "-m", "qe_rank", *arguments], capture_output=True, text=True, timeout=240
+    )
+    return Result(done.returncode, done.stdout, done.stderr)
+
+
+def metrics(folder):
+    return json.loads((Path(folder) / "metrics.json").read_text())
+
+
+def predictions(folder):
+    return [json.loads(line) for line in (Path(folder) / "predictions.jsonl").read_bytes().splitlines()]

@@ -1,0 +1,54 @@
+"""The embedded sample, dressed as MLQE's and IWSLT's own files."""
+
+import io
+import random
+import tarfile
+from xml.sax.saxutils import escape
+
+from qe_rank.data.corpus import Limit
+from qe_rank.data.mlqe import CHECKSUMS
+from qe_rank.data.sample import GradedSample, ParallelSample
+
+MLQE_HEADER = "index\toriginal\ttranslation\tscores\tmean\tz_scores\tz_mean\tmodel_scores"
+
+
+def write_archive(path, lines):
+    content = "".join(f"{line}\n" for line in lines).encode()
+    member = tarfile.TarInfo("folder/table.df.short.tsv")
+    member.size = len(content)
+    with tarfile.open(path, "w:gz") as archive:
+        archive.addfile(member, io.BytesIO(content))
+
+
+def write_xml(path, texts):
+    """Two talks, whose segment ids both start at 1."""
+    talks = [
+        "".join(f'<seg id="{number}">  {escape(text)}  </seg>\n' for number, text in enumerate(talk, 1))
+        for talk in (texts[:1], texts[1:])
+    ]
+    body = "".join(f"<doc>\n<title>A talk</title>\n{talk}</doc>\n" for talk in talks)
+    path.write_text(f'<?xml version="1.0" encoding="UTF-8"?>\n<mteval>\n{body}</mteval>\n', encoding="utf-8")
+
+
+def build_corpora(root):
+    (root / "mlqe").mkdir(parents=True)
+    graded = GradedSample(Limit()).load("train").to_list()
+    for name in CHECKSUMS:
+        rng = random.Random(name)
+        rows = [
+            f"{r['row']}\t{r['source']}\t{r['translation']}\t[]\t{r['label']}\t[]\t"
+            f"{r['label'] / 30 + rng.random()}\t{-rng.random()}"
+            for r in rng.sample(graded, 12)
+        ]
+        write_archive(root / "mlqe" / name, [MLQE_HEADER, *rows])
+
+    parallel = ParallelSample("en", "de", Limit()).load("train")
+    for target in ("de", "nl"):
+        folder = root / "iwslt2017" / f"en-{target}"
+        folder.mkdir(parents=True)
+        for language, texts in {"en": parallel["source"][:], target: parallel["reference"][:]}.items():
+            ending = f"en-{target}.{language}"
+            lines = ["<url>http://example.org/talk</url>", *texts[:8]]
+            (folder / f"train.tags.{ending}").write_text("\n".join(lines), encoding="utf-8")
+            for number, name in enumerate(["dev2010", *(f"tst{year}" for year in range(2010, 2016))]):
+                write_xml(folder / f"IWSLT17.TED.{name}.{ending}.xml", texts[10 + 2 * number :][:2])
