@@ -5,9 +5,15 @@ from typing import Any, Literal
 
 import torch
 from lightning.pytorch.plugins.environments import LightningEnvironment
+from lightning.pytorch.utilities import rank_zero_only
 from pydantic import PositiveInt
 
 from qe_rank.errors import UserError
+
+
+def is_first_rank() -> bool:
+    """Under DDP the other ranks only train. The first also saves, evaluates and reports."""
+    return rank_zero_only.rank == 0  # type: ignore[attr-defined]
 
 
 @dataclass
@@ -37,16 +43,16 @@ class Hardware:
         return "cuda" if self.accelerator == "gpu" else "cpu"
 
     @property
-    def distributed(self) -> bool:
-        return self.devices * self.nodes > 1
+    def ranks(self) -> int:
+        return self.devices * self.nodes
 
-    def trainer_options(self) -> dict[str, Any]:
+    def trainer_options(self, plugins: list[Any]) -> dict[str, Any]:
         return {
             "accelerator": self.accelerator,
             "devices": self.devices,
             "num_nodes": self.nodes,
             "precision": "bf16-mixed" if self.precision == "bfloat16" else "32-true",
-            "strategy": "ddp" if self.distributed else "auto",
+            "strategy": "ddp" if self.ranks > 1 else "auto",
             # Left to itself, Lightning would take a lone job under Slurm for one rank of many.
-            "plugins": [] if self.distributed else [LightningEnvironment()],
+            "plugins": plugins if self.ranks > 1 else [*plugins, LightningEnvironment()],
         }

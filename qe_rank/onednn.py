@@ -45,7 +45,7 @@ class OneDnnLinear(nn.Linear):
         return super().__getstate__() | {"_packed": None}  # oneDNN's layout cannot be copied or pickled
 
     def _packed_weight(self) -> Tensor:
-        """The weight in oneDNN's own layout, if it is frozen: a fused optimizer leaves no sign of a change."""
+        """The weight in oneDNN's layout, if it is frozen: a fused optimizer leaves no sign of a change."""
         if self.weight.requires_grad or self.weight.is_inference():
             self._packed = None
             return self.weight

@@ -3,6 +3,7 @@
 import io
 import logging
 import sys
+from typing import Any
 
 from tqdm import tqdm
 
@@ -19,7 +20,7 @@ class LogLines(io.TextIOBase):
 def progress(description: str, total: int, unit: str, done: int = 0) -> tqdm:
     """It stays hidden for quick work."""
     if sys.stderr.isatty():
-        options = {"delay": 0.5, "dynamic_ncols": True}
+        options: dict[str, Any] = {"delay": 0.5, "dynamic_ncols": True}
     else:
         options = {
             "delay": 20,

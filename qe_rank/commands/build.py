@@ -56,7 +56,9 @@ class Settings(pydantic.BaseModel):
         refuse_unknown(arguments, parameters, f"{key}.")
         if missing := [name for name, value in flatten(arguments).items() if value == "???"]:
             raise UserError(f"Set {key}.{missing[0]}.")
-        arguments |= {name: context[name] for name in context if name in parameters and not arguments.get(name)}
+        arguments |= {
+            name: context[name] for name in context if name in parameters and not arguments.get(name)
+        }
         fields: dict[str, Any] = {name: (_annotation(parameters[name]), ...) for name in arguments}
         checked = validate(pydantic.create_model(key, __config__=STRICT, **fields), arguments, f"{key}.")
         return partial(target, **dict(checked))

@@ -11,7 +11,8 @@ from qe_rank.errors import UserError
 HYDRA_COMMANDS = {
     "train": (
         "train and evaluate an estimator or rankers",
-        "qe-rank train experiment=qe_paper data=mlqe/en-zh loss=pearson\n  qe-rank train -m sweep=qe_backbones",
+        "qe-rank train experiment=qe_paper data=mlqe/en-zh loss=pearson\n"
+        "  qe-rank train -m sweep=qe_backbones",
     ),
     "candidates": (
         "paraphrase, translate and score a corpus into the cache",

@@ -10,6 +10,7 @@ from qe_rank.commands.build import Settings
 from qe_rank.data.corpus import LabelledCorpus, ParallelCorpus
 from qe_rank.errors import UserError
 from qe_rank.hardware import Hardware
+from qe_rank.models.scorer import Role
 from qe_rank.ranking.candidates import Candidates
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.runs import RunFolder
@@ -19,7 +20,7 @@ from qe_rank.tasks.ranking import Ranking
 
 
 class Job(ABC):
-    """Making a job reads its data and fetches its models, so mistakes show before `run` does the long work."""
+    """Making a job reads its data and fetches its models, so mistakes show before the long work."""
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -35,7 +36,7 @@ class Job(ABC):
     def run(self, folder: RunFolder, tracker: Tracker) -> Results | None:
         """Do the work. A job with results is skipped the next time."""
 
-    def task_for(self, roles: Sequence[str], training: bool) -> Task:
+    def task_for(self, roles: Sequence[Role], training: bool) -> Task:
         if "estimator" not in roles:
             return self.ranking_task(training)
         corpus = self.settings.build("data")

@@ -96,7 +96,7 @@ def _sum_up(outcomes: list[Any]) -> int:
     from qe_rank.commands.report import show_results
     from qe_rank.runs import Run
 
-    if runs := [Run.read(o.folder) for o in outcomes if not o.error and o.folder.finished]:
+    if runs := [Run.read(outcome.folder) for outcome in outcomes if outcome.has_results]:
         show_results(runs, outcomes[0].sweep)
     if failures := [outcome for outcome in outcomes if outcome.error]:
         lines = "".join(f"\n  {failure.name}: {failure.error}" for failure in failures)

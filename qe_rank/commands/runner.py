@@ -10,7 +10,6 @@ from typing import Any
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
-from lightning.pytorch.utilities import rank_zero_only
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
@@ -22,6 +21,7 @@ from qe_rank.commands.job import Job
 from qe_rank.commands.provenance import describe
 from qe_rank.commands.train import Train
 from qe_rank.errors import UserError
+from qe_rank.hardware import is_first_rank
 from qe_rank.hub import first_line
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.runs import RunFolder, flatten, locate
@@ -38,6 +38,7 @@ class Outcome:
     folder: RunFolder
     sweep: Path | None
     error: str | None
+    has_results: bool
 
 
 class JobRunner:
@@ -55,7 +56,6 @@ class JobRunner:
             for group, option in self.hydra.runtime.choices.items()
             if not group.startswith("hydra/")
         }
-        self.leads = rank_zero_only.rank == 0  # under DDP, the other ranks only train
         self.tracker = Tracker()
         self.cleanup = ExitStack()
 
@@ -68,18 +68,19 @@ class JobRunner:
         finally:
             self.cleanup.close()
         self.tracker.finish(failed=error is not None)
-        return Outcome(self.name, self.folder, self.sweep, error)
+        has_results = is_first_rank() and not error and self.folder.finished
+        return Outcome(self.name, self.folder, self.sweep, error, has_results)
 
     def _run(self) -> None:
         settings = read_settings(self.config)
         try:
             job = JOBS[self.command](settings)
-            if self.sweep and job.hardware.distributed:
+            if self.sweep and job.hardware.ranks > 1:
                 raise UserError(
                     "DDP cannot run in a sweep: each rank would start it anew. Run one job, without -m."
                 )
         except Exception:
-            # The dashboard should show the failure, but not a refused config, where a secret may be the mistake.
+            # The dashboard should show the failure, but not a refused config: that may hold a secret.
             with suppress(UserError):
                 self._start_tracker(settings, {})
             raise
@@ -91,13 +92,13 @@ class JobRunner:
         if folder.finished:
             log.info("Already finished: %s", folder.path)
             return
-        if self.leads:
+        if is_first_rank():
             folder.remove_partial_files()
             write_json(folder.record, record)
             self._save_config()
             self.cleanup.enter_context(logging_to(folder.log))
             self._start_tracker(settings, record["config"])
-        if (results := job.run(folder, self.tracker)) and self.leads:
+        if (results := job.run(folder, self.tracker)) and is_first_rank():
             write_jsonl(folder.predictions, results.predictions)
             self.tracker.log_results(results.metrics, results.predictions, folder.model)
             write_json(folder.metrics, results.metrics)

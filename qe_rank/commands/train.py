@@ -3,13 +3,13 @@
 from typing import Any
 
 import torch
-from lightning.pytorch.utilities import rank_zero_only
 
 from qe_rank.commands.build import Settings
 from qe_rank.commands.job import Job
 from qe_rank.errors import UserError
+from qe_rank.hardware import is_first_rank
 from qe_rank.models.saving import load_scorer, save_scorer
-from qe_rank.models.scorer import Scorer
+from qe_rank.models.scorer import Role, Scorer
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.runs import RunFolder
 from qe_rank.storage import read_jsonl, require_space, write_jsonl
@@ -22,7 +22,9 @@ class Train(Job):
         super().__init__(settings)
         if settings.model:
             raise UserError("`train` starts afresh and cannot use model=. Did you mean `qe-rank evaluate`?")
-        roles = ["input_ranker", "output_ranker"] if settings.task == "both_rankers" else [settings.task]
+        roles: list[Role] = (
+            ["input_ranker", "output_ranker"] if settings.task == "both_rankers" else [settings.task]
+        )
         loss, optimizer, schedule = (
             settings.build("loss"),
             settings.factory("optimizer"),
@@ -51,14 +53,14 @@ class Train(Job):
         require_space(folder.path, (6 + len(self.scorers)) * weights, "Checkpoints and saved models")
         for role in self.scorers:
             self._train(role, folder, tracker)
-        return self.task.evaluate(self.scorers) if rank_zero_only.rank == 0 else None
+        return self.task.evaluate(self.scorers) if is_first_rank() else None
 
-    def _new_scorer(self, role: str) -> Scorer:
+    def _new_scorer(self, role: Role) -> Scorer:
         backbone = self.settings.build("backbone")
         torch.manual_seed(self.settings.seed)
         return Scorer(role, backbone, self.head)
 
-    def _train(self, role: str, folder: RunFolder, tracker: Tracker) -> None:
+    def _train(self, role: Role, folder: RunFolder, tracker: Tracker) -> None:
         saved = folder.model / role if len(self.scorers) > 1 else folder.model
         if saved.exists():  # by this same run, which was stopped later on
             cache = self.settings.backbone["cache"]
@@ -68,7 +70,7 @@ class Train(Job):
         else:
             train, dev = self.task.examples(role, "train"), self.task.examples(role, "dev")
             curve = self.recipe.fit(self.scorers[role], train, dev, folder.checkpoint(role), tracker)
-            if rank_zero_only.rank != 0:
+            if not is_first_rank():
                 return
             write_jsonl(folder.curve(role), curve)
             save_scorer(self.scorers[role], saved)

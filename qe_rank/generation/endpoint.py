@@ -94,8 +94,8 @@ class Endpoint:
             raise UserError(f"{self.url} did not answer with a chat completion.") from error
         if ending == "length" and not self.accept_cut:
             raise UserError(
-                f"{self.url} cut its reply short. Raise endpoint.options.max_tokens, or set endpoint.accept_cut. "
-                f"The prompt ended: {prompt[-60:]!r}"
+                f"{self.url} cut its reply short. Raise endpoint.options.max_tokens, or set "
+                f"endpoint.accept_cut. The prompt ended: {prompt[-60:]!r}"
             )
         if not text or ending == "content_filter":
             raise UserError(f"{self.url} gave no reply ({ending}) to the prompt ending: {prompt[-60:]!r}")

@@ -8,7 +8,7 @@ backbone/           the backbone, unless it is a frozen hub model, which is name
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 from safetensors import SafetensorError
@@ -19,7 +19,7 @@ from qe_rank.errors import UserError
 from qe_rank.hub import first_line
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import Head
-from qe_rank.models.scorer import Scorer
+from qe_rank.models.scorer import Role, Scorer
 from qe_rank.storage import atomic, read_json, write_json
 
 FORMAT_VERSION = 1
@@ -27,7 +27,7 @@ FORMAT_VERSION = 1
 
 class Description(BaseModel):
     format_version: int
-    role: Literal["estimator", "input_ranker", "output_ranker"]
+    role: Role
     backbone: str
     revision: str
     backbone_included: bool

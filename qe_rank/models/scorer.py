@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
+from typing import Literal
 
 import torch
 from torch import Tensor, nn
@@ -18,8 +19,10 @@ from qe_rank.progress import progress
 
 log = logging.getLogger(__name__)
 
+Role = Literal["estimator", "input_ranker", "output_ranker"]
+
 # The texts that each role reads.
-ROLES = {
+ROLES: dict[Role, tuple[str, ...]] = {
     "estimator": ("source", "translation"),
     "input_ranker": ("source", "paraphrase"),
     "output_ranker": ("source", "paraphrase", "translation"),
@@ -49,7 +52,7 @@ class Scorer(nn.Module):
     intercept: Tensor
     label_mean: Tensor
 
-    def __init__(self, role: str, backbone: Backbone, head: partial[Head]) -> None:
+    def __init__(self, role: Role, backbone: Backbone, head: partial[Head]) -> None:
         super().__init__()
         self.role, self.backbone = role, backbone
         self.head, self.head_settings = head(backbone.size), head.keywords
@@ -73,7 +76,7 @@ class Scorer(nn.Module):
         return self.predict(rows)
 
     def forward(self, rows: Sequence[Row]) -> Tensor:
-        """Scores [rows] on the losses' scale. However many rows there are, they run in batches of like length."""
+        """Scores [rows] on the losses' scale. The rows run in batches of like length."""
         tokens = self.backbone.tokenize(rows)
         batches = self.backbone.batches(tokens)
         scores = torch.cat([self._run([tokens[index] for index in batch]) for batch in batches])

@@ -76,4 +76,4 @@ class Joint(Selector):
 
 
 def _standardise(scores: Sequence[float]) -> np.ndarray:
-    return (scores - np.mean(scores)) / (np.std(scores) or 1)
+    return (np.array(scores) - np.mean(scores)) / (np.std(scores) or 1)

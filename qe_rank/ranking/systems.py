@@ -3,7 +3,7 @@
 import random
 from collections.abc import Mapping
 
-from qe_rank.models.scorer import ROLES, Scorer
+from qe_rank.models.scorer import ROLES, Role, Scorer
 from qe_rank.models.tokens import Row
 from qe_rank.ranking.candidates import Group
 from qe_rank.ranking.selectors import Pick, Selector, all_picks, beams_of, best, top_beams, translated
@@ -15,7 +15,7 @@ POOLS = {
 }
 
 
-def ranker_row(role: str, group: Group, pick: Pick) -> Row:
+def ranker_row(role: Role, group: Group, pick: Pick) -> Row:
     index, beam = pick
     return (group["source"], group["paraphrases"][index], group["translations"][index][beam])[
         : len(ROLES[role])

@@ -24,7 +24,7 @@ def workspace(entity: str, project: str) -> Workspace:
         panels.WeavePanelSummaryTable(table_name=f"examples/{name}")
         for name in ("overrated", "underrated", "helped", "hurt")
     ]
-    sections = {"Estimator": estimator, "Rankers": rankers, "Sentences": examples}
+    sections: dict[str, list] = {"Estimator": estimator, "Rankers": rankers, "Sentences": examples}
     return Workspace(
         entity=entity,
         project=project,

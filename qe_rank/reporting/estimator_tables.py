@@ -50,8 +50,8 @@ def _measures(settings: list[Setting], split: str, pairs: list[str]) -> Table:
             else:
                 rows += [[pair, system, *setting.values.values(), *numbers] for setting, numbers in found]
     caption = (
-        f"Quality estimation, {split}. Pearson and Spearman are against z-scores; the rest are against scores "
-        f"from 0 to 100. The constant is the training mean. {describe_runs(settings)}"
+        f"Quality estimation, {split}. Pearson and Spearman are against z-scores; the rest are against "
+        f"scores from 0 to 100. The constant is the training mean. {describe_runs(settings)}"
     )
     header = ["pair", "system", *settings[0].values, *(title for title, _ in MEASURES.values())]
     return Table(f"estimator_{split}", caption, header, rows)

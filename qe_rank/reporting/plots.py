@@ -1,6 +1,6 @@
 """Figures of one run, from its curves and predictions."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from statistics import fmean
 from typing import Any
 
@@ -11,13 +11,14 @@ from matplotlib.figure import Figure
 from qe_rank.reporting.examples import Prediction, fullest_system, gain, last_split
 
 GUIDE: dict[str, Any] = {"color": "0.6", "linewidth": 0.8, "zorder": 0}
+CURVES: dict[str, Any] = {"train": {"linewidth": 0.8, "alpha": 0.6}, "dev": {"marker": "o"}}
 DOTS: dict[str, Any] = {"s": 9, "alpha": 0.45, "linewidths": 0}
 
 
 def run_figure(curves: list[dict[str, Any]], predictions: list[Prediction]) -> Figure:
     """Side by side, every plot that the run has the data for."""
     records = last_split(predictions)
-    panels = [(learning_curves, curves)] if curves else []
+    panels: list[tuple[Callable, list]] = [(learning_curves, curves)] if curves else []
     if records and "choices" in records[0]:
         panels += [(gain_against_oracle, records), (gain_against_paraphrases, records)]
     elif records:
@@ -34,7 +35,7 @@ def run_figure(curves: list[dict[str, Any]], predictions: list[Prediction]) -> F
 
 def learning_curves(axes: Axes, points: list[dict[str, Any]]) -> None:
     for number, role in enumerate(_distinct(point["role"] for point in points)):
-        for split, style in {"train": {"linewidth": 0.8, "alpha": 0.6}, "dev": {"marker": "o"}}.items():
+        for split, style in CURVES.items():
             own = [
                 (p["epoch"], p[f"{split}_loss"]) for p in points if p["role"] == role and f"{split}_loss" in p
             ]

@@ -46,8 +46,8 @@ def _scores(settings: list[Setting], split: str, metric: str) -> Table:
         for chooser, suffix in CHOOSERS.items()
     ]
     caption = (
-        f"Ranking, {split}: mean sentence {metric}. Improved and worse are the shares of sources that the input "
-        f"choice changed. Oracles choose by each run's first metric. {describe_runs(settings)}"
+        f"Ranking, {split}: mean sentence {metric}. Improved and worse are the shares of sources that the "
+        f"input choice changed. Oracles choose by each run's first metric. {describe_runs(settings)}"
     )
     header = [*settings[0].values, "chosen by", *(title for title, *_ in columns)]
     return Table(f"ranking_{split}_{metric}", caption, header, rows)
@@ -69,8 +69,8 @@ def _significance(settings: list[Setting], split: str, metric: str) -> Table:
         if (gain := setting.number(f"{split}/{metric}/{system}/gain", "+.2f"))
     ]
     caption = (
-        f"Gain in {metric} over the same decoding with no ranker, {split}: a 95% interval and a one-sided test, "
-        f"by paired bootstrap over sources. {SIGNIFICANCE_NOTE}"
+        f"Gain in {metric} over the same decoding with no ranker, {split}: a 95% interval and a one-sided "
+        f"test, by paired bootstrap over sources. {SIGNIFICANCE_NOTE}"
     )
     header = [*settings[0].values, "system", "seeds", "gain", "low", "high", "p", "improved", "worse"]
     return Table(f"ranking_{split}_{metric}_significance", caption, header, rows)

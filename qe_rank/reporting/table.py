@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 LATEX_WORDS = {
@@ -49,7 +50,7 @@ class Table:
 
     def texts(self) -> list[list[str]]:
         """The header, then the rows, each cell on one line."""
-        rows = [self.header, *self.rows]
+        rows: list[Sequence[Cell]] = [self.header, *self.rows]
         return [["-" if cell is None else " ".join(str(cell).split()) for cell in row] for row in rows]
 
     def markdown(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from qe_rank.data.corpus import Corpus, Split, content_fingerprint
 from qe_rank.errors import UserError
-from qe_rank.models.scorer import Scorer
+from qe_rank.models.scorer import Role, Scorer
 from qe_rank.training.examples import Examples
 
 
@@ -42,9 +42,9 @@ class Task(ABC):
         }
 
     @abstractmethod
-    def examples(self, role: str, split: Split) -> Examples:
+    def examples(self, role: Role, split: Split) -> Examples:
         """What a scorer of this role trains or validates on."""
 
     @abstractmethod
-    def evaluate(self, scorers: Mapping[str, Scorer]) -> Results:
+    def evaluate(self, scorers: Mapping[Role, Scorer]) -> Results:
         """Judge scorers, given by role."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from qe_rank.data.corpus import Split
 from qe_rank.evaluation.correlation import Measures, certainty, correlations, errors
-from qe_rank.models.scorer import Scorer
+from qe_rank.models.scorer import Role, Scorer
 from qe_rank.tasks.base import Results, Task
 from qe_rank.training.examples import Example, Examples
 
@@ -20,10 +20,10 @@ log = logging.getLogger(__name__)
 class Estimation(Task):
     """Reports each language pair and their mean, since a correlation pooled over pairs is inflated."""
 
-    def examples(self, role: str, split: Split) -> Examples:
+    def examples(self, role: Role, split: Split) -> Examples:
         return Examples(self.data[split], _unpack)
 
-    def evaluate(self, scorers: Mapping[str, Scorer]) -> Results:
+    def evaluate(self, scorers: Mapping[Role, Scorer]) -> Results:
         scorer, results = scorers["estimator"], Results()
         for split in self.evaluate_on:
             records = self.data[split].to_list()

@@ -13,7 +13,7 @@ from qe_rank.data.corpus import ParallelCorpus, Split
 from qe_rank.errors import UserError
 from qe_rank.evaluation.significance import paired_bootstrap
 from qe_rank.metrics.base import Metric, Segment
-from qe_rank.models.scorer import Scorer
+from qe_rank.models.scorer import Role, Scorer
 from qe_rank.ranking.candidates import BLOCK, CachedMetric, Candidates, Group
 from qe_rank.ranking.selectors import Selector, all_picks
 from qe_rank.ranking.systems import choose, ranker_row, score_paraphrases
@@ -75,10 +75,10 @@ class Ranking(Task):
             self._groups[split, beams] = self.candidates.groups(self.data[split], beams, split)
         return self._groups[split, beams]
 
-    def examples(self, role: str, split: Split) -> Examples:
-        return Examples(self.groups(split, 1), partial(_unpack, role))
+    def examples(self, role: Role, split: Split) -> Examples:
+        return Examples(self.groups(split, 1), partial(unpack_group, role))
 
-    def evaluate(self, scorers: Mapping[str, Scorer]) -> Results:
+    def evaluate(self, scorers: Mapping[Role, Scorer]) -> Results:
         results = Results()
         for split in self.evaluate_on:
             records = []
@@ -94,7 +94,7 @@ class Ranking(Task):
         return results
 
     def _predict(
-        self, scorers: Mapping[str, Scorer], decoded: dict[str, list[Group]]
+        self, scorers: Mapping[Role, Scorer], decoded: dict[str, list[Group]]
     ) -> list[dict[str, Any]]:
         """For each source, its greedy candidates and what every system chose."""
         greedy, ranker = decoded["greedy"], scorers.get("input_ranker")
@@ -126,7 +126,7 @@ class Ranking(Task):
                 choice[metric.label] = score
         return records
 
-    def _coverage(self, scorers: Mapping[str, Scorer], split: Split) -> dict[str, float | None]:
+    def _coverage(self, scorers: Mapping[Role, Scorer], split: Split) -> dict[str, float | None]:
         """What the translator and the rankers cannot read or write."""
         data, translator = self.data[split], self.candidates.translator
         unwritable = translator.unknown_share(data["reference"][:])
@@ -138,13 +138,13 @@ class Ranking(Task):
             "translator/unwritable_share": unwritable,
         }
         for role, scorer in scorers.items():
-            examples = Examples(self.groups(split, translator.beams), partial(_unpack, role))
+            examples = Examples(self.groups(split, translator.beams), partial(unpack_group, role))
             survey = scorer.survey(examples.numbered_rows(), f"the {split} candidates")
             coverage |= {f"{role}/cut_rows": len(survey.cut), f"{role}/unknown_share": survey.unknown_share}
         return coverage
 
 
-def _unpack(role: str, group: Group) -> list[Example]:
+def unpack_group(role: Role, group: Group) -> list[Example]:
     return [
         Example(ranker_row(role, group, (index, beam)), group["scores"][index][beam], group["row"])
         for index, beam in all_picks(group)

@@ -78,15 +78,8 @@ class Checkpoint(Callback):
         self.path, self.seconds, self.saved = path, seconds, time.monotonic()
 
     def on_train_batch_end(self, trainer: Trainer, module: Any, outputs: Any, batch: Any, index: int) -> None:
-        # Lightning resumes wrongly from an epoch's last batch, so that one waits for the epoch's end.
-        if (index + 1) % trainer.accumulate_grad_batches == 0 and index + 1 < trainer.num_training_batches:
-            self._save_if_due(trainer)
-
-    def on_train_epoch_end(self, trainer: Trainer, module: Any) -> None:
-        self._save_if_due(trainer)
-
-    def _save_if_due(self, trainer: Trainer) -> None:
-        if trainer.strategy.broadcast(time.monotonic() - self.saved >= self.seconds):
+        stepped = (index + 1) % trainer.accumulate_grad_batches == 0 or trainer.is_last_batch
+        if stepped and trainer.strategy.broadcast(time.monotonic() - self.saved >= self.seconds):
             trainer.save_checkpoint(self.path, weights_only=False)
             self.saved = time.monotonic()
 

@@ -107,7 +107,7 @@ class QualityEstimator(ScorerModule):
         return torch.zeros_like(groups)
 
     def finish(self, train: Examples) -> None:
-        """Record the constant baseline. If the loss only ordered the scores, fit them to the labels' scale."""
+        """Record the constant baseline. If the loss only ordered the scores, fit them to the labels."""
         self.scorer.label_mean.fill_(np.mean(train.records["label"][:]))
         if self.loss.sets_scale:
             return

@@ -44,7 +44,7 @@ class Recipe:
     seed: int
 
     def __post_init__(self) -> None:
-        if self.schedule.batch_size < (ranks := self.hardware.devices * self.hardware.nodes):
+        if self.schedule.batch_size < (ranks := self.hardware.ranks):
             raise UserError(
                 f"trainer.batch_size is shared among {ranks} devices, so it must be {ranks} or more."
             )
@@ -53,16 +53,15 @@ class Recipe:
         self, scorer: Scorer, train: Examples, dev: Examples, checkpoint: Path, tracker: Tracker
     ) -> list[dict[str, Any]]:
         """Train `scorer` in place, and return its learning curve."""
-        if len(train) < self.hardware.devices * self.hardware.nodes:
+        if len(train) < self.hardware.ranks:
             raise UserError(f"There are more devices than the {len(train)} training examples.")
         self._encode_ahead(scorer.to(self.hardware.device), train, dev)
         schedule = self.schedule
         kind = QualityEstimator if scorer.role == "estimator" else Ranker
         module = kind(scorer, self.loss, self.optimizer, self.seed)
         curve = Curve(dev, schedule.batch_size, tracker)
-        options = self.hardware.trainer_options()
         trainer = Trainer(
-            **options | {"plugins": [*options["plugins"], AtomicCheckpointIO()]},
+            **self.hardware.trainer_options(plugins=[AtomicCheckpointIO()]),
             max_epochs=schedule.max_epochs,
             accumulate_grad_batches=schedule.accumulate_grad_batches,
             gradient_clip_val=schedule.gradient_clip_val,

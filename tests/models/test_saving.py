@@ -26,7 +26,8 @@ def save(name=BERT, frozen=True):
 
 def test_a_new_process_reproduces_the_scores_without_hydra():
     scores = save(frozen=False)
-    code = f"import qe_rank, sys; print(qe_rank.load('model').score(*{TEXTS})); assert 'hydra' not in sys.modules"
+    code = f"import qe_rank; print(qe_rank.load('model').score(*{TEXTS}))"
+    code += "; import sys; assert 'hydra' not in sys.modules"
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stdout
     assert json.loads(printed) == pytest.approx(scores, abs=1e-5)
     assert {file.suffix for file in Path("model").rglob("*.*")} == {".json", ".safetensors"}

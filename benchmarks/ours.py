@@ -1,0 +1,131 @@
+"""qe_rank's side of each comparison, through the code that its commands run."""
+
+import os
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import torch
+from datasets import Dataset
+
+import qe_rank.commands.report
+import qe_rank.commands.runner  # noqa: F401 (so that no side's time includes its imports)
+from benchmarks import workloads
+from qe_rank.commands.cli import main
+from qe_rank.generation.paraphrasers import T5Paraphraser
+from qe_rank.generation.search import Search
+from qe_rank.generation.seq2seq import Seq2Seq
+from qe_rank.generation.translators import Seq2SeqTranslator
+from qe_rank.hardware import Hardware
+from qe_rank.metrics.base import Segment
+from qe_rank.metrics.comet import Comet
+from qe_rank.metrics.surface import ChrF
+from qe_rank.models.backbone import Backbone
+from qe_rank.models.heads import AttentionHead
+from qe_rank.models.losses import PearsonLoss
+from qe_rank.models.scorer import Scorer
+from qe_rank.ranking.candidates import Candidates
+from qe_rank.reporting.tracking import Tracker
+from qe_rank.storage import read_jsonl
+from qe_rank.training.examples import Examples
+from qe_rank.training.recipe import Recipe, Schedule
+
+SCRATCH = tempfile.TemporaryDirectory()
+os.environ["QE_RANK_CACHE"] = SCRATCH.name
+
+
+def encode(rows):
+    """Into an empty cache, and back out of it."""
+    backbone = Backbone(workloads.BERT, frozen=True, cache=True).eval()
+
+    def work():
+        values = backbone.remember(backbone.tokenize(rows))
+        return [workloads.digest(value.values.to_numpy().reshape(-1, backbone.size)) for value in values]
+
+    return work
+
+
+def qe_train(train, test, cache):
+    """The whole command: config, data, training, saving, evaluation with its bootstrap, and tables."""
+    os.environ["QE_RANK_CACHE"] = cache
+    limits = f"data.limit={{train:{train},dev:0,test:{test}}}"
+    run = Path(SCRATCH.name) / "run"
+
+    def work():
+        assert (
+            main(
+                [
+                    "train",
+                    "experiment=qe_paper",
+                    "hardware=cpu",
+                    limits,
+                    "head.dropout=0",
+                    f"hydra.run.dir={run}",
+                ]
+            )
+            == 0
+        )
+        return [row["prediction"] for row in read_jsonl(run / "predictions.jsonl")]
+
+    return work
+
+
+def rank_train(groups, head, device):
+    backbone = Backbone(workloads.BERT, frozen=False)
+    torch.manual_seed(0)
+    scorer = Scorer("output_ranker", backbone, partial(AttentionHead, **head)).to(device).eval()
+    train = Examples(Dataset.from_list(groups), workloads.ranker_examples)
+    texts, labels, numbers = zip(*train.take([0, 1, 2, 3]), strict=True)
+    loss = PearsonLoss()(
+        scorer(texts), torch.tensor(labels, device=device), torch.tensor(numbers, device=device)
+    )
+    check = workloads.loss_and_gradient(loss, scorer)
+    optimizer = partial(torch.optim.AdamW, lr=2e-5, fused=True)
+    recipe = Recipe(
+        PearsonLoss(), optimizer, Schedule(1, 4, 4), Hardware("gpu" if device == "cuda" else "cpu"), seed=0
+    )
+
+    def work():
+        no_dev = Examples(train.records.select([]), train.unpack)
+        recipe.fit(scorer, train, no_dev, Path(SCRATCH.name) / "checkpoint", Tracker())
+        return check
+
+    return work
+
+
+def _translator():
+    search = Search(beams=8, max_length=512, length_factor=workloads.LENGTH_FACTOR)
+    translator = Seq2SeqTranslator(workloads.TRANSLATOR, workloads.TRANSLATE, search, "en", "de")
+    _ = translator.generator.model, translator.generator.tokenizer
+    return translator
+
+
+def _comet(folder):
+    metric = Comet(folder)
+    _ = metric.network, metric.tokenizer
+    return metric
+
+
+def translate(texts, beams):
+    translator = _translator()
+    return lambda: [own[0] for own in translator.translate(texts, beams)]
+
+
+def paraphrase(name, prompts, search):
+    generator = Seq2Seq(name)
+    _ = generator.model, generator.tokenizer
+    return lambda: generator.generate_ids(prompts, Search(**search))
+
+
+def comet(folder, segments):
+    metric = _comet(folder)
+    return lambda: metric.score([Segment(*segment) for segment in segments])
+
+
+def candidates(records, comet_folder=None):
+    paraphraser = T5Paraphraser(
+        workloads.PARAPHRASER, workloads.PARAPHRASE, Search(**workloads.PAPER_SEARCH), "en"
+    )
+    _ = paraphraser.generator.model, paraphraser.generator.tokenizer
+    pipeline = Candidates(paraphraser, _translator(), _comet(comet_folder) if comet_folder else ChrF())
+    return lambda: pipeline.groups(Dataset.from_list(records), 1, "benchmark").to_list()
