@@ -4,5 +4,7 @@ defaults:
   - override /data: sample/graded
 
 evaluate_on: [test]
+optimizer:
+  lr: 1.0e-3
 trainer:
   batch_size: 16

@@ -10,6 +10,8 @@ task: estimator
 evaluate_on: [dev, test]
 backbone:
   frozen: true
+optimizer:
+  lr: 7.0e-5 # the paper gives none; chosen on en-zh dev
 trainer:
   max_epochs: 10
   batch_size: 128
