@@ -28,10 +28,10 @@ def measure(side, **arguments):
         return json.loads(result.read_text())
 
 
-def memory_mb(field="VmHWM"):
+def peak_mb():
     """From Linux's /proc: getrusage would report the parent's peak if that were higher."""
-    lines = dict(line.split(":") for line in Path("/proc/self/status").read_text().splitlines())
-    return round(int(lines[field].split()[0]) / 1024)
+    lines = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return round(int(lines["VmHWM"].split()[0]) / 1024)
 
 
 def main(side, result):
@@ -40,7 +40,7 @@ def main(side, result):
     start = time.perf_counter()
     output = work()
     seconds = time.perf_counter() - start
-    Path(result).write_text(json.dumps({"output": output, "seconds": seconds, "peak_mb": memory_mb()}))
+    Path(result).write_text(json.dumps({"output": output, "seconds": seconds, "peak_mb": peak_mb()}))
 
 
 if __name__ == "__main__":

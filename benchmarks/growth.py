@@ -1,28 +1,27 @@
-"""`python -m benchmarks.growth`: time and memory of the cache and the data module at IWSLT's full size.
-
-The three stages are cheap stand-ins, so that all that is measured is ours.
-"""
+"""`python -m benchmarks.growth`: how our time and memory grow when the input grows tenfold."""
 
 import os
 import tempfile
-import time
 import zlib
 from functools import partial
 
-from benchmarks.child import measure, memory_mb
+import pyarrow as pa
+
+from benchmarks import workloads
+from benchmarks.child import measure
+from qe_rank.data.corpus import as_dataset
+from qe_rank.generation.base import Paraphraser, Translator
+from qe_rank.metrics.base import Metric
+from qe_rank.ranking.candidates import Candidates
+from qe_rank.tasks.ranking import unpack_group
+from qe_rank.training.batches import Batches
+from qe_rank.training.examples import Examples
 
 FULL_SIZE = 206_112
 
 
 def pipeline(sources):
-    import pyarrow as pa
-
-    from qe_rank.data.corpus import as_dataset
-    from qe_rank.generation.base import Paraphraser, Translator
-    from qe_rank.metrics.base import Metric
-    from qe_rank.ranking.candidates import Candidates
-    from qe_rank.tasks.ranking import unpack_group
-    from qe_rank.training.examples import Batches, Examples
+    """The cache and an epoch's batches, with cheap stand-ins for the three costly stages."""
 
     class StandIn(Paraphraser, Translator, Metric):
         label, chunk_size, settings = "stand-in", 1024, property(lambda self: {})
@@ -43,17 +42,28 @@ def pipeline(sources):
 
     def work():
         with tempfile.TemporaryDirectory() as os.environ["QE_RANK_CACHE"]:
-            start, stages = time.perf_counter(), StandIn()
+            stages = StandIn()
             groups = Candidates(stages, stages, stages).groups(corpus, 1, "train")
-            filled = time.perf_counter() - start
-            rows = sum(map(len, Batches(Examples(groups, partial(unpack_group, "output_ranker")), 4, seed=0)))
+            batches = Batches(Examples(groups, partial(unpack_group, "output_ranker")), 4, epochs=1, seed=0)
+            rows = sum(len(batch.examples) for batch in batches)
             assert rows == 9 * sources
-            return {"fill_seconds": filled, "heap_mb": memory_mb("RssAnon")}
 
     return work
 
 
+def main():
+    for tenths in 1, 10:
+        pairs = [
+            (record["source"], record["translation"]) for record in workloads.mlqe("train", 300 * tenths)
+        ]
+        sources = [record["source"] for record in workloads.iwslt(250 * tenths)]
+        for name, size, result in (
+            ("pipeline", (size := FULL_SIZE * tenths // 10), measure("growth.pipeline", sources=size)),
+            ("encode", len(pairs), measure("ours.encode", rows=pairs)),
+            ("translate", len(sources), measure("ours.translate", texts=sources, beams=1)),
+        ):
+            print(f"{name} {size:,}: {result['seconds']:.1f} s, peak {result['peak_mb']} MB")
+
+
 if __name__ == "__main__":
-    for size in FULL_SIZE // 10, FULL_SIZE:
-        result = measure("growth.pipeline", sources=size)
-        print(f"{size:,} sources of 9 candidates:", result.pop("output") | result)
+    main()

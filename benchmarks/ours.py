@@ -16,7 +16,7 @@ from qe_rank.generation.paraphrasers import T5Paraphraser
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Seq2Seq
 from qe_rank.generation.translators import Seq2SeqTranslator
-from qe_rank.hardware import Hardware
+from qe_rank.hardware import Hardware, keep_freed_memory
 from qe_rank.metrics.base import Segment
 from qe_rank.metrics.comet import Comet
 from qe_rank.metrics.surface import ChrF
@@ -32,6 +32,7 @@ from qe_rank.training.recipe import Recipe, Schedule
 
 SCRATCH = tempfile.TemporaryDirectory()
 os.environ["QE_RANK_CACHE"] = SCRATCH.name
+keep_freed_memory()  # as every command does
 
 
 def encode(rows):

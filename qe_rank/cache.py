@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from qe_rank.batching import chunks
+from qe_rank.errors import UserError
 from qe_rank.progress import progress
 from qe_rank.storage import atomic, cache_root, fingerprint, require_space, write_json
 
@@ -65,6 +66,8 @@ class Cache:
                     self._append(keys[chunk], compute([items[index] for index in chunk]))
                     bar.update(len(chunk))
             self._refresh()
+            if len(self._missing(keys)):
+                raise UserError(f"{self.folder} was cleared while this job was filling it. Run it again.")
         entries = self._entries[self._keys.searchsorted(keys)]
         return [self._segments[segment][row] for segment, row in entries.tolist()]
 

@@ -1,5 +1,7 @@
 """Where the work runs."""
 
+import ctypes
+import platform
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -14,6 +16,14 @@ from qe_rank.errors import UserError
 def is_first_rank() -> bool:
     """Under DDP the other ranks only train. The first also saves, evaluates and reports."""
     return rank_zero_only.rank == 0  # type: ignore[attr-defined]
+
+
+def keep_freed_memory() -> None:
+    """Otherwise glibc hands each large tensor back to the kernel, and faults it in again next batch."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 1 << 30)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 1 << 27)
 
 
 @dataclass
@@ -46,13 +56,14 @@ class Hardware:
     def ranks(self) -> int:
         return self.devices * self.nodes
 
-    def trainer_options(self, plugins: list[Any]) -> dict[str, Any]:
+    def trainer_options(self) -> dict[str, Any]:
         return {
             "accelerator": self.accelerator,
             "devices": self.devices,
             "num_nodes": self.nodes,
             "precision": "bf16-mixed" if self.precision == "bfloat16" else "32-true",
-            "strategy": "ddp" if self.ranks > 1 else "auto",
+            # Some backbones have weights that only pretraining used, such as XLNet's mask embedding.
+            "strategy": "ddp_find_unused_parameters_true" if self.ranks > 1 else "auto",
             # Left to itself, Lightning would take a lone job under Slurm for one rank of many.
-            "plugins": plugins if self.ranks > 1 else [*plugins, LightningEnvironment()],
+            "plugins": None if self.ranks > 1 else [LightningEnvironment()],
         }

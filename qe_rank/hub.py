@@ -12,12 +12,14 @@ import torch
 import transformers
 from safetensors import SafetensorError
 
-from qe_rank.errors import UserError
+from qe_rank.errors import UserError, first_line
 from qe_rank.onednn import use_onednn
 from qe_rank.storage import fingerprint_files
 
 SMALL_FILES = ("*.json", "*.yaml", "*.txt", "*.model", "*.spm", "*.codes")
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
+# Other programs share the hub's cache, and may have fetched a model's weights without any of these.
+COMPANIONS = ("tokenizer*.json", "vocab.*", "*.model", "hparams.yaml")
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,9 @@ def fetch(name: str, revision: str | None = None, weights: Sequence[str] = WEIGH
         raise FileNotFoundError(f"it has no {' or '.join(weights)}")
 
     with suppress(OSError, ValueError):
-        return snapshot(offline=True)
+        cached = snapshot(offline=True)
+        if any(any(cached.folder.glob(pattern)) for pattern in COMPANIONS):
+            return cached
     try:
         return snapshot(offline=False)
     except (OSError, ValueError) as error:
@@ -91,7 +95,3 @@ def fetch(name: str, revision: str | None = None, weights: Sequence[str] = WEIGH
             f"Cannot fetch the model {name}: it is not a folder, and the hub did not supply it. Check the "
             f"name, your connection and, for a gated model, `hf auth login`. ({first_line(error)})"
         ) from error
-
-
-def first_line(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]

@@ -1,5 +1,6 @@
 import shutil
 import uuid
+from pathlib import Path
 from types import SimpleNamespace
 
 import pyarrow as pa
@@ -70,6 +71,22 @@ def test_a_torn_file_is_computed_again(tmp_path, kept):
     (file,) = tmp_path.rglob("*.arrow")
     file.write_bytes(file.read_bytes()[:kept])
     assert fetch(Upper(), ["a", "b"]) == ["A", "B"]
+
+
+def test_clearing_the_cache_under_a_job_gives_no_wrong_value(tmp_path):
+    def clear_then_compute(texts):
+        shutil.rmtree(tmp_path / "cache")
+        return texts
+
+    with pytest.raises(UserError, match="was cleared"):
+        fetch(clear_then_compute, list("abcd"))
+
+
+def test_reading_many_files_holds_none_open():
+    before = len(list(Path("/dev/fd").iterdir()))
+    values = Cache("upper", {}, pa.string()).map(Upper(), list("abcdefgh"), chunk_size=1)
+    assert len(list(Path("/dev/fd").iterdir())) == before
+    assert values[-1].as_py() == "H"
 
 
 def test_work_that_would_not_fit_is_refused_first(monkeypatch):

@@ -27,7 +27,7 @@ class Settings(pydantic.BaseModel):
 
     task: Literal["estimator", "input_ranker", "output_ranker", "both_rankers"]
     seed: pydantic.NonNegativeInt
-    evaluate_on: list[Literal["train", "dev", "test"]]
+    evaluate_on: list[Literal["dev", "test"]]
     model: str | list[str] | None
     shard: pydantic.NonNegativeInt
     shards: pydantic.PositiveInt

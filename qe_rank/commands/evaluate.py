@@ -20,6 +20,7 @@ class Evaluate(Job):
             raise UserError("Name a saved model: qe-rank evaluate model=RUN/model data=mlqe/ro-en")
         if not settings.evaluate_on:
             raise UserError("evaluate_on is empty, so there is nothing to evaluate.")
+        settings.factory("head")  # imports it, in case it is one of the user's own that the model needs
         names = [settings.model] if isinstance(settings.model, str) else settings.model
         self.folders = [folder for name in names for folder in model_folders(Path(name).expanduser())]
         scorers = [load_scorer(folder, settings.backbone["cache"]) for folder in self.folders]

@@ -1,8 +1,9 @@
 """Compose the config, hand the jobs to Hydra's launcher, and sum up."""
 
-import logging
+import multiprocessing
 import re
 from argparse import Namespace
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -15,10 +16,11 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from qe_rank.commands.console import show_messages
-from qe_rank.errors import UserError
+from qe_rank.commands.placement import Outcome, Placement
+from qe_rank.commands.report import show_results
+from qe_rank.errors import UserError, first_line
+from qe_rank.runs import Run
 from qe_rank.storage import fingerprint
-
-log = logging.getLogger(__name__)
 
 CONFIG = "config"
 
@@ -30,9 +32,8 @@ def launch(arguments: Namespace) -> int:
             return _launch(arguments)
         except OverrideParseException as error:
             example = "\"data.train='my files/été'\""
-            raise UserError(
-                f"Cannot parse {error.override}. Quote odd values twice, as in {example}."
-            ) from error
+            advice = f"Quote odd values twice, as in {example}."
+            raise UserError(f"Cannot parse {error.override}. {advice}") from error
         except (HydraException, OmegaConfBaseException) as error:
             raise UserError(str(error).partition("Config search path")[0].strip()) from error
 
@@ -43,37 +44,37 @@ def _launch(arguments: Namespace) -> int:
     if arguments.config_dir:
         overrides.insert(0, f"hydra.searchpath=['file://{arguments.config_dir.resolve()}']")
     parsed = OverridesParser.create().parse_overrides(overrides)
-    shared = [str(override.input_line) for override in parsed if not override.is_sweep_override()]
+    swept = [str(override.input_line) for override in parsed if override.is_sweep_override()]
+    shared = [override for override in overrides if override not in swept]
     config = compose(CONFIG, shared, return_hydra_config=True)
     if arguments.cfg:
-        print(
-            OmegaConf.to_yaml(config.hydra if arguments.cfg == "hydra" else compose(CONFIG, shared)), end=""
-        )
+        shown = config.hydra if arguments.cfg == "hydra" else compose(CONFIG, shared)
+        print(OmegaConf.to_yaml(shown), end="")
         return 0
 
-    keys = {override.key_or_group for override in parsed}
-    is_sweep = arguments.multirun or config.hydra.mode == RunMode.MULTIRUN
-    if command == "candidates" and config.shards != 1 and "shard" not in keys:
-        overrides, is_sweep = [*overrides, f"shard=range({config.shards})"], True
-    if not is_sweep and len(shared) < len(overrides):
-        raise UserError(f"{next(o for o in overrides if o not in shared)} is a sweep. Add -m to run it.")
-
     hydra: Any = GlobalHydra.instance().hydra
-    job = partial(_run_job, command, shared)
-    if is_sweep:
-        try:
-            batches = hydra.multirun(CONFIG, job, [*overrides, "hydra.mode=MULTIRUN"])
-        except (
-            RuntimeError
-        ) as error:  # how joblib and submitit tell of a job that was killed or never started
-            raise UserError(
-                f"The launcher lost a job. The same command carries on from here.\n{error}"
-            ) from error
-        return _sum_up([result.return_value for batch in batches for result in batch])
+    job = partial(_start_job, command, shared)
+    names_shard = any(override.key_or_group == "shard" for override in parsed)
+    if command == "candidates" and config.shards != 1 and not names_shard:
+        return _sum_up(_sweep(hydra, job, [*overrides, f"shard=range({config.shards})"]))
+    if arguments.multirun or config.hydra.mode == RunMode.MULTIRUN:
+        return _sum_up(_sweep(hydra, job, overrides))
+    if swept:
+        raise UserError(f"{swept[0]} is a sweep. Add -m to run it.")
     outcome = hydra.run(CONFIG, job, overrides).return_value
     if outcome.error:
         raise UserError(outcome.error)
     return _sum_up([outcome])
+
+
+def _sweep(hydra: Any, job: partial, overrides: list[str]) -> list[Outcome]:
+    try:
+        batches = hydra.multirun(CONFIG, job, [*overrides, "hydra.mode=MULTIRUN"])
+    except RuntimeError as error:
+        # This is how joblib and submitit tell of a job that was cancelled, or could not be submitted.
+        reason = first_line(error)
+        raise UserError(f"The launcher lost a job. The same command carries on. ({reason})") from error
+    return [result.return_value for batch in batches for result in batch]
 
 
 def default_name(command: str, overrides: list[str]) -> str:
@@ -83,27 +84,34 @@ def default_name(command: str, overrides: list[str]) -> str:
     title = re.sub(r"[^A-Za-z0-9_]+", "-", values.get("sweep") or values.get("experiment") or "")[:60]
     if command == "train" and list(values) == ["sweep"]:
         return title
-    return "-".join(filter(None, [command * (command != "train" or not title), title, fingerprint(own)[:8]]))
+    words = [title or command] if command == "train" else [command, title]
+    return "-".join([*filter(None, words), fingerprint(own)[:8]])
 
 
-def _run_job(command: str, shared: list[str], config: DictConfig) -> Any:
+def _start_job(command: str, shared: list[str], config: DictConfig) -> Outcome:
+    placement = Placement.current(shared)
+    if not placement.launched:
+        return _run_job(command, config, placement)
+    # A launcher gives up on the whole sweep if a worker dies, so the worker only watches a child.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as child:
+        try:
+            return child.submit(_run_job, command, config, placement).result()
+        except BrokenProcessPool:
+            return Outcome(placement, error="The job was killed, perhaps for lack of memory.")
+
+
+def _run_job(command: str, config: DictConfig, placement: Placement) -> Outcome:
     from qe_rank.commands.runner import run_job  # torch loads only now, after a typo would have shown
 
-    return run_job(command, shared, config)
+    return run_job(command, config, placement)
 
 
-def _sum_up(outcomes: list[Any]) -> int:
-    from qe_rank.commands.report import show_results
-    from qe_rank.runs import Run
-
-    if runs := [Run.read(outcome.folder) for outcome in outcomes if outcome.has_results]:
-        show_results(runs, outcomes[0].sweep)
-    if failures := [outcome for outcome in outcomes if outcome.error]:
-        lines = "".join(f"\n  {failure.name}: {failure.error}" for failure in failures)
-        log.error(
-            "%d of %d jobs failed. The same command runs only these again.%s",
-            len(failures),
-            len(outcomes),
-            lines,
-        )
-    return int(bool(failures))
+def _sum_up(outcomes: list[Outcome]) -> int:
+    if runs := [Run.read(outcome.results) for outcome in outcomes if outcome.results]:
+        show_results(runs, outcomes[0].placement.sweep)
+    if failures := [
+        f"\n  {outcome.placement.name}: {outcome.error}" for outcome in outcomes if outcome.error
+    ]:
+        summary = f"{len(failures)} of {len(outcomes)} jobs failed. The same command runs only these again."
+        raise UserError(summary + "".join(failures))
+    return 0

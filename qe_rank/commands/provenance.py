@@ -10,13 +10,16 @@ from typing import Any
 
 import qe_rank
 from qe_rank.commands.build import Settings
+from qe_rank.commands.placement import Placement
 from qe_rank.runs import FORMAT_VERSION, NEUTRAL_KEYS, flatten
 from qe_rank.storage import fingerprint, fingerprint_files
 
 PACKAGES = ("qe_rank", "torch", "lightning", "transformers", "datasets", "hydra-core", "sacrebleu", "numpy")
 
 
-def describe(command: str, settings: Settings, inputs: dict[str, Any], **labels: Any) -> dict[str, Any]:
+def describe(
+    command: str, settings: Settings, inputs: dict[str, Any], placement: Placement
+) -> dict[str, Any]:
     """The content of run.json. Its fingerprint covers the config, the data, the models and the code."""
     config = settings.model_dump()
     decisive = {key: value for key, value in flatten(config).items() if not key.startswith(NEUTRAL_KEYS)}
@@ -25,7 +28,9 @@ def describe(command: str, settings: Settings, inputs: dict[str, Any], **labels:
         "format_version": FORMAT_VERSION,
         "command": command,
         "fingerprint": fingerprint([command, decisive, inputs]),
-        **labels,
+        "name": placement.name,
+        "job": placement.number,
+        "choices": placement.choices,
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
         "seed": settings.seed,
         "config": config,

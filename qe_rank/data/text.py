@@ -23,6 +23,8 @@ def split_lines(content: bytes, name: str) -> list[str]:
         raise UserError(f"{name}, line {line}: not valid UTF-8. Save the file as UTF-8.") from error
     if "\0" in text:
         raise UserError(f"{name} holds NUL bytes, as UTF-16 does. Save the file as UTF-8.")
+    if "\n" not in text and text.count("\r") > 1:
+        raise UserError(f"{name} ends its lines with CR alone, as old Macs did. Save it with LF or CRLF.")
     return [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
 
 

@@ -12,8 +12,7 @@ from torch import Tensor, nn
 from transformers import XLMRobertaModel
 from transformers.initialization import no_init_weights
 
-from qe_rank.errors import UserError
-from qe_rank.hub import first_line
+from qe_rank.errors import UserError, first_line
 from qe_rank.onednn import use_onednn
 
 CHECKPOINT = "checkpoints/model.ckpt"

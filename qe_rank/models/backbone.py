@@ -18,7 +18,7 @@ from qe_rank.errors import UserError
 from qe_rank.models.tokens import RowTokenizer, Tokens
 
 # Padded tokens in one pass over cached states, when only the head runs.
-READING_BUDGET = 4096
+READING_BUDGET = 2048
 
 # Padding changes Canine's output despite the mask, so there a row's own length decides how far it is padded.
 CANINE_STEP = 16
@@ -43,7 +43,7 @@ class Backbone(nn.Module):
         self.tokenize = RowTokenizer(self.files.tokenizer(split_special_tokens=True), config, max_length)
         self.model = self.files.model(transformers.AutoModel).requires_grad_(not frozen)
         if getattr(self.model, "pooler", None) is not None:
-            self.model.pooler = None  # no head reads it, and DDP refuses weights that get no gradient
+            self.model.pooler = None  # no head reads it
         self.size: int = config.hidden_size
         self.step = CANINE_STEP if config.model_type == "canine" else 1
         settings = {"model": name, "revision": self.files.revision}

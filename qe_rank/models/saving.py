@@ -15,8 +15,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from qe_rank.errors import UserError
-from qe_rank.hub import first_line
+from qe_rank.errors import UserError, first_line
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import Head
 from qe_rank.models.scorer import Role, Scorer

@@ -109,15 +109,14 @@ class Scorer(nn.Module):
                 survey.unknown += tokens.ids.count(unknown)
                 if tokens.cut and number not in survey.cut[-1:]:
                     survey.cut.append(number)
-        model = self.backbone.files.name
-        if survey.unknown_share > UNREADABLE:
-            log.warning(
-                "%s cannot read %s: %.0f%% of tokens are unknown.", model, name, 100 * survey.unknown_share
-            )
+        if (share := survey.unknown_share) > UNREADABLE:
+            log.warning(f"{self.backbone.files.name} cannot read {name}: {share:.0%} of tokens are unknown.")
         if cut := survey.cut:
+            more = " and others (see job.log)" * (len(cut) > 20)
             log.warning(
-                "Cut to %d tokens: %d of the rows of %s, %s.", tokenize.max_length, len(cut), name, cut
+                f"Cut to {tokenize.max_length} tokens: {len(cut)} of the rows of {name}, {cut[:20]}{more}."
             )
+            log.debug(f"The rows of {name} that were cut: {cut}")
         return survey
 
     def _run(self, batch: list[Tokens]) -> Tensor:

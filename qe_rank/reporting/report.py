@@ -32,7 +32,7 @@ class Detail:
 def tables(runs: Sequence[Run]) -> list[Table]:
     """Both papers' tables, for whichever of their models the runs hold."""
     estimators, rankers = _by_paper(runs)
-    splits = ("train", "dev", "test")
+    splits = ("dev", "test")
     return [
         *(table for split in splits for table in estimator_tables(estimators, split)),
         *(table for split in splits for table in ranker_tables(rankers, split)),

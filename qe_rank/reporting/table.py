@@ -65,7 +65,8 @@ class Table:
             )
             for row in rows
         ]
-        return f"{_markdown(self.caption)}\n\n" + "".join(f"| {line} |\n" for line in lines)
+        sentences = re.sub(r"(?<=\.) (?=[A-Z])", "\n", _markdown(self.caption))
+        return f"{sentences}\n\n" + "".join(f"| {line} |\n" for line in lines)
 
     _repr_markdown_ = markdown  # for notebooks
 

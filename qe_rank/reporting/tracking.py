@@ -46,13 +46,14 @@ class WandbTracker(Tracker):
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         import wandb  # slow to import, and most runs do without it
 
-        settings = wandb.Settings(silent=True, console="off", disable_git=True, login_timeout=60)
+        settings = wandb.Settings(silent=True, console="off", disable_git=True)
         try:
             self.run = wandb.init(
                 dir=folder,
                 name=name,
                 group=group,
-                config=dict(config),
+                # W&B reads a dot in a key as nesting, which would set `loss` against `loss.temperature`.
+                config={key.replace(".", "/"): value for key, value in config.items()},
                 settings=settings,
                 reinit="create_new",
                 **self.options,

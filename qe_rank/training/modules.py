@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from qe_rank.errors import UserError
 from qe_rank.models.losses import Loss, PearsonLoss
 from qe_rank.models.scorer import Scorer
+from qe_rank.training.batches import Batch
 from qe_rank.training.examples import Example, Examples
 
 OptimizerFactory = Callable[..., torch.optim.Optimizer]
@@ -20,7 +21,6 @@ class ScorerModule(LightningModule):
     def __init__(self, scorer: Scorer, loss: Loss, optimizer: OptimizerFactory, seed: int) -> None:
         super().__init__()
         self.scorer, self.loss, self.optimizer, self.seed = scorer, loss, optimizer, seed
-        self.strict_loading = False  # checkpoints leave out a frozen backbone
 
     def loss_groups(self, groups: Tensor) -> Tensor:
         """Which examples of a batch the loss compares."""
@@ -45,11 +45,11 @@ class ScorerModule(LightningModule):
             if weight.grad is not None and weight.grad.is_sparse:
                 weight.grad = weight.grad.to_dense()
 
-    def training_step(self, batch: list[Example], batch_index: int) -> dict[str, Tensor]:
+    def training_step(self, batch: Batch) -> dict[str, Tensor]:
         # Dropout depends on the position alone, so a resumed run repeats an undisturbed one.
-        position = [self.seed, self.current_epoch, batch_index, self.global_rank]
+        position = [self.seed, batch.number, self.global_rank]
         torch.manual_seed(int(np.random.SeedSequence(position).generate_state(1)[0]))
-        scores, labels, groups = self._gather(self._forward(batch))
+        scores, labels, groups = self._gather(self._forward(batch.examples))
         with torch.autocast(self.device.type, enabled=False):
             loss = self.loss(scores, labels, self.loss_groups(groups))
         if not loss.isfinite():
@@ -70,13 +70,6 @@ class ScorerModule(LightningModule):
             "dev_loss": self.loss(scores, labels, groups).item(),
             "dev_pearson": -PearsonLoss()(scores, labels, groups).item(),
         }
-
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        if self.scorer.backbone.frozen:
-            state = checkpoint["state_dict"]
-            checkpoint["state_dict"] = {
-                key: state[key] for key in state if not key.startswith("scorer.backbone.")
-            }
 
     def _forward(self, batch: list[Example]) -> tuple[Tensor, ...]:
         return self._tensors(self.scorer([example.texts for example in batch]), batch)

@@ -1,6 +1,5 @@
 """Train one scorer, carrying on from its checkpoint if there is one."""
 
-import logging
 import signal
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,11 +16,10 @@ from qe_rank.models.losses import Loss
 from qe_rank.models.scorer import BLOCK, Scorer
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.storage import require_space
-from qe_rank.training.callbacks import AtomicCheckpointIO, Checkpoint, Curve, ProgressBar
-from qe_rank.training.examples import ExampleModule, Examples
+from qe_rank.training.batches import Batches, BatchModule
+from qe_rank.training.callbacks import Checkpoint, Curve, ProgressBar
+from qe_rank.training.examples import Examples
 from qe_rank.training.modules import OptimizerFactory, QualityEstimator, Ranker
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -59,26 +57,25 @@ class Recipe:
         schedule = self.schedule
         kind = QualityEstimator if scorer.role == "estimator" else Ranker
         module = kind(scorer, self.loss, self.optimizer, self.seed)
-        curve = Curve(dev, schedule.batch_size, tracker)
+        saver = Checkpoint(checkpoint, schedule.checkpoint_seconds)
+        batches = Batches(
+            train, schedule.batch_size, schedule.max_epochs, self.seed, saver.done, ranks=self.hardware.ranks
+        )
+        curve = Curve(batches, dev, tracker)
         trainer = Trainer(
-            **self.hardware.trainer_options(plugins=[AtomicCheckpointIO()]),
-            max_epochs=schedule.max_epochs,
+            **self.hardware.trainer_options(),
+            max_epochs=1,  # the batches run through all of ours
             accumulate_grad_batches=schedule.accumulate_grad_batches,
             gradient_clip_val=schedule.gradient_clip_val,
-            callbacks=[curve, ProgressBar(), Checkpoint(checkpoint, schedule.checkpoint_seconds)],
+            callbacks=[curve, ProgressBar(batches), saver],
             logger=False,
             enable_checkpointing=False,
             enable_model_summary=False,
             enable_progress_bar=False,
             use_distributed_sampler=False,
         )
-        if resuming := checkpoint.exists():
-            log.info("Resuming from %s", checkpoint)
-        data = ExampleModule(train, schedule.batch_size, self.seed)
         try:
-            trainer.fit(
-                module, datamodule=data, ckpt_path=checkpoint if resuming else None, weights_only=True
-            )
+            trainer.fit(module, datamodule=BatchModule(batches))
         except SIGTERMException:
             raise SystemExit(128 + signal.SIGTERM) from None  # Lightning's own exit code would mean success
         scorer.zero_grad()

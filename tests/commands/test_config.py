@@ -8,7 +8,7 @@ from hydra import compose, initialize_config_module
 from qe_rank import conf
 from qe_rank.commands.build import read_settings
 from qe_rank.commands.launch import default_name
-from tests.support.commands import ESTIMATOR, RANKERS, metrics
+from tests.support.commands import RANKERS
 
 ROOT = Path(conf.__file__).parent
 OPTIONS = [
@@ -86,16 +86,3 @@ def test_the_same_command_gets_the_same_folder():
     name = default_name("train", ["experiment=qe_paper", "seed=1"])
     assert name == default_name("train", ["seed=1", "hydra.verbose=true", "experiment=qe_paper"])
     assert name != default_name("train", ["experiment=qe_paper", "seed=2"])
-
-
-def test_a_component_of_ones_own(cli, tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    Path("my_losses.py").write_text(
-        "from qe_rank.models.losses import Loss\n"
-        "class L1(Loss):\n"
-        "    def __call__(self, scores, labels, groups): return (scores - labels).abs().mean()\n"
-    )
-    Path("my conf/loss").mkdir(parents=True)
-    Path("my conf/loss/l1.yaml").write_text("_target_: my_losses.L1")
-    cli("train", *ESTIMATOR, "--config-dir", "my conf", "loss=l1", "hydra.run.dir=run")
-    assert metrics("run")["test/en-zh/rows"] == 12

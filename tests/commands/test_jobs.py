@@ -110,3 +110,10 @@ def test_the_cache_can_be_seen_and_cleared(cli):
     assert "holds no '..'" in cli("cache", "--clear", "..", fails=True).err
     assert "0.0 MB" in cli("cache", "--clear", "all").out
     assert [file.name for file in Path("cache").rglob("*") if file.is_file()] == ["mine.txt"]
+
+
+@pytest.mark.parametrize("task", [ESTIMATOR, RANKERS], ids=["estimator", "rankers"])
+def test_mixed_precision_trains_and_leaves_a_float32_model(cli, task):
+    cli("train", *task, "hardware.precision=bfloat16", "hydra.run.dir=run")
+    cli("evaluate", *task, "model=run/model", "backbone.cache=false", "hydra.run.dir=again")
+    assert metrics("again") == pytest.approx(metrics("run"), abs=1e-3)

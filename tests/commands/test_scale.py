@@ -29,7 +29,15 @@ def test_two_ranks_train_the_model_that_one_process_trains(cli):
 
 
 def test_two_ranks_tune_both_rankers_and_report_what_one_process_does(cli):
-    succeed("train", *RANKERS, *DDP, "data.limit.dev=1", "trainer.checkpoint_seconds=0", "hydra.run.dir=two")
+    succeed(
+        "train",
+        *RANKERS,
+        *DDP,
+        "backbone=xlnet",
+        "data.limit.dev=1",
+        "trainer.checkpoint_seconds=0",
+        "hydra.run.dir=two",
+    )
     cli("evaluate", *RANKERS, "model=two/model", "hydra.run.dir=one")
     assert metrics("two") == pytest.approx(metrics("one"), abs=1e-4)
     assert [row["row"] for row in predictions("two")] == [row["row"] for row in predictions("one")]
@@ -46,12 +54,13 @@ def test_four_shards_at_once_give_the_candidates_of_one_job(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("launcher", ["hardware=local_parallel", "hydra/launcher=submitit_local"])
-def test_a_launcher_gives_the_results_of_one_process_and_survives_a_failure(cli, launcher):
-    result = run_in_new_process(
-        "train", "-m", *ESTIMATOR, launcher, "optimizer.lr=-1,0.01", "hydra.sweep.dir=sweep"
-    )
+def test_a_launcher_gives_the_results_of_one_process_though_a_job_is_killed(cli, launcher):
+    Path("deadly.py").write_text("import signal\ndef loss(): signal.raise_signal(signal.SIGKILL)")
+    losses = "loss._target_=deadly.loss,qe_rank.models.losses.MseLoss"
+    result = run_in_new_process("train", "-m", *ESTIMATOR, launcher, losses, "hydra.sweep.dir=sweep")
     assert result.code == 1
     assert "1 of 2 jobs failed" in result.err
-    cli("train", *ESTIMATOR, "optimizer.lr=0.01", "hydra.run.dir=alone")
+    assert "deadly.loss: The job was killed" in result.err
+    cli("train", *ESTIMATOR, "hydra.run.dir=alone")
     assert metrics("sweep/1") == pytest.approx(metrics("alone"), abs=1e-4)
     assert Path("sweep/report.html").exists()

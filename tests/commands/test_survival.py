@@ -1,6 +1,7 @@
 """Whatever stops a sweep, the same command finishes it, with the results of an undisturbed one."""
 
 import errno
+import functools
 import itertools
 import multiprocessing
 import os
@@ -9,6 +10,7 @@ import signal
 from pathlib import Path
 
 import pytest
+import transformers as tf
 
 from qe_rank import storage
 from qe_rank.cache import Cache
@@ -41,6 +43,7 @@ def on_call(owner, name, number, action):
     """A stand-in for a function, which first does `action` on that one call."""
     original, calls = getattr(owner, name), itertools.count(1)
 
+    @functools.wraps(original)
     def function(*args, **options):
         if next(calls) == number:
             action()
@@ -67,24 +70,26 @@ def test_a_sweep_killed_at_many_points_gives_the_same_results(cli, monkeypatch):
     for point in [
         (Cache, "_append", 3, signal.SIGKILL),  # while filling the cache
         (ScorerModule, "training_step", 3, signal.SIGKILL),  # within an epoch
-        (ScorerModule, "training_step", 3, signal.SIGKILL),  # with a gradient pending, in the next epoch
+        (ScorerModule, "training_step", 2, signal.SIGKILL),  # between epochs, with a gradient pending
         (ScorerModule, "training_step", 2, signal.SIGTERM),  # pre-empted
         (ScorerModule, "finish", 1, signal.SIGKILL),  # trained but not saved
-        (os, "fsync", 7, signal.SIGKILL),  # half-way through saving
+        (tf.PreTrainedModel, "save_pretrained", 1, signal.SIGKILL),  # half-way through saving
         (Ranking, "evaluate", 1, signal.SIGKILL),
-        (ScorerModule, "training_step", 10, signal.SIGKILL),  # in the second job's second ranker
+        (ScorerModule, "training_step", 12, signal.SIGKILL),  # in the second job's second ranker
     ]:
         run_until_signal(command, *point)
 
     steps, step = [], ScorerModule.training_step
-    monkeypatch.setattr(ScorerModule, "training_step", lambda *args: steps.append(1) or step(*args))
+    monkeypatch.setattr(
+        ScorerModule, "training_step", lambda self, batch: steps.append(1) or step(self, batch)
+    )
     assert "Already finished" in cli(*command).err
-    assert len(steps) == 3
+    assert len(steps) == 2
     assert results("killed") == results("calm")
     assert not [*Path("killed").rglob("*.ckpt"), *Path("killed").rglob("*.partial")]
 
 
-@pytest.mark.parametrize("write", [2, 6, 9, 12, 14])
+@pytest.mark.parametrize("write", [2, 6, 9, 12, 14, 17])
 def test_a_full_disk_costs_nothing_but_time(cli, monkeypatch, write):
     def disk_full():
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -119,7 +124,7 @@ def test_a_change_is_never_taken_for_finished_and_overwrites_nothing(cli):
     assert "Already finished" not in cli(*command).err
     assert len(list(Path("runs").iterdir())) == 3
     assert all(file.read_bytes() == content for file, content in before.items())
-    header = cli("report", "runs").out.split("\n")[2]
+    header = next(line for line in cli("report", "runs").out.splitlines() if "chosen by" in line)
     assert "optimizer.lr" in header
     assert "inputs.data.test" in header
 

@@ -47,6 +47,11 @@ def test_another_encoding_is_named_as_the_cause(encoding):
         parallel(b"one\ntwo\n", "eins\nzwölf\n".encode(encoding))
 
 
+def test_old_mac_line_endings_are_not_read_as_one_segment():
+    with pytest.raises(UserError, match="CR alone"):
+        parallel(b"a\rb\r", b"x\ry\r")
+
+
 def test_unequal_files_are_both_named():
     with pytest.raises(UserError, match=r"test\.en has 3 segments, but test\.de has 4"):
         parallel(b"a\nb\nc\n", b"a\nb\nc\nd\n")

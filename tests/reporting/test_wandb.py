@@ -1,11 +1,13 @@
 import json
 import sys
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 from wandb.proto.wandb_internal_pb2 import Record
 
 from qe_rank.reporting.dashboard import workspace
-from tests.support.commands import ESTIMATOR, RANKERS, metrics
+from tests.support.commands import ESTIMATOR, RANKERS, metrics, run_in_new_process
+from tests.support.servers import serve
 
 
 def read_records(folder):
@@ -82,3 +84,14 @@ def test_by_default_wandb_is_not_even_imported(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "wandb", None)
     cli("train", *ESTIMATOR)
     assert not list(Path().rglob("wandb"))
+
+
+def test_online_with_no_key_stops_before_any_work(cli, monkeypatch, tmp_path):
+    monkeypatch.delenv("WANDB_API_KEY", raising=False)
+    monkeypatch.setenv("NETRC", str(tmp_path / "none"))
+    with serve(BaseHTTPRequestHandler) as url:
+        monkeypatch.setenv("WANDB_BASE_URL", url)
+        result = run_in_new_process("train", *ESTIMATOR, "logger=wandb")
+    assert result.code == 1
+    assert "use logger=wandb_offline" in result.err
+    assert not list(Path().rglob("*.arrow"))
