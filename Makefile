@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint peers test-peers bench
+.PHONY: install demo test lint peers test-peers bench results
 
 install: .venv/installed
 
@@ -25,6 +25,9 @@ test-peers: install peers
 # CASES="encode comet" runs only those.
 bench: install peers
 	$(BIN)/python -m benchmarks $(CASES)
+
+results: install
+	$(BIN)/python docs/results.py > docs/results.md
 
 # Prints a dependency group of pyproject.toml, which pip before 25.1 cannot install by name.
 group = $(PYTHON) -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['dependency-groups']['$(1)'], sep='\n')"

@@ -57,12 +57,14 @@ def main():
             (record["source"], record["translation"]) for record in workloads.mlqe("train", 300 * tenths)
         ]
         sources = [record["source"] for record in workloads.iwslt(250 * tenths)]
-        for name, size, result in (
-            ("pipeline", (size := FULL_SIZE * tenths // 10), measure("growth.pipeline", sources=size)),
-            ("encode", len(pairs), measure("ours.encode", rows=pairs)),
-            ("translate", len(sources), measure("ours.translate", texts=sources, beams=1)),
-        ):
-            print(f"{name} {size:,}: {result['seconds']:.1f} s, peak {result['peak_mb']} MB")
+        groups = FULL_SIZE * tenths // 10
+        show(f"{groups:,} sources of 9 candidates", measure("growth.pipeline", sources=groups))
+        show(f"{len(pairs):,} pairs encoded", measure("ours.encode", rows=pairs))
+        show(f"{len(sources):,} sources translated", measure("ours.translate", texts=sources, beams=1))
+
+
+def show(work, result):
+    print(f"{work}: {result['seconds']:.1f} s, {result['peak_mb']} MB", flush=True)
 
 
 if __name__ == "__main__":

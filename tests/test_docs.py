@@ -1,5 +1,7 @@
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -40,3 +42,11 @@ def test_the_guide_to_adding_a_component_works(cli, monkeypatch, tmp_path):
     cli("train", *overrides, "trainer.max_epochs=1", "hydra.run.dir=run")
     assert run_in_new_process("evaluate", *overrides, "model=run/model", "hydra.run.dir=again").code == 0
     assert metrics("again") == pytest.approx(metrics("run"), abs=1e-4)
+
+
+def test_the_results_page_is_what_the_published_runs_give():
+    """This also shows that results in format 1 still open."""
+    page = subprocess.run(
+        [sys.executable, "-X", "utf8", ROOT / "docs" / "results.py"], capture_output=True, check=True
+    )
+    assert page.stdout == (ROOT / "docs" / "results.md").read_bytes()

@@ -27,11 +27,7 @@ class FillCache(Job):
     def run(self, folder: RunFolder, tracker: Tracker) -> None:
         for split, beams in self.task.needs():
             data = self.task.data[split]
-            own = data.select(
-                range(len(data))[self.settings.shard :: self.settings.shards], keep_in_memory=True
-            )
+            own = data.select(range(len(data))[self.settings.shard :: self.settings.shards])
             blocks = self.task.candidates.blocks(own, beams, split)
             count = sum(len(texts) for block in blocks for group in block for texts in group["translations"])
-            log.info(
-                "%s, %d beam(s): %d sources and %d translations are cached.", split, beams, len(own), count
-            )
+            log.info(f"{split}, {beams} beam(s): {len(own)} sources and {count} translations are cached.")

@@ -51,6 +51,8 @@ class Train(Job):
         # Two checkpoints, each with AdamW's two moments, exist for an instant beside the saved models.
         weights = sum(p.nbytes for p in next(iter(self.scorers.values())).parameters() if p.requires_grad)
         require_space(folder.path, (6 + len(self.scorers)) * weights, "Checkpoints and saved models")
+        if is_first_rank():
+            self.task.prepare()
         for role in self.scorers:
             self._train(role, folder, tracker)
         return self.task.evaluate(self.scorers) if is_first_rank() else None

@@ -69,10 +69,7 @@ class Seq2Seq:
         """`search.beams` texts for each prompt, best first."""
         found = self.generate_ids(prompts, search, **options)
         if cut := [row for row, best in enumerate(found) if self.config.eos_token_id not in best[0]]:
-            name = self.files.name
-            log.info(
-                "%s reached its limit on length in %d of %d texts (see job.log)", name, len(cut), len(found)
-            )
+            log.info(f"{self.files.name} hit its length limit on {len(cut)} of {len(found)} texts.")
             for row in cut:
                 log.debug("Cut short: %s", prompts[row])
         return [self.tokenizer.decode([list(ids) for ids in own], skip_special_tokens=True) for own in found]

@@ -36,9 +36,7 @@ class T5Decoder:
         self.caches = []
         for block in model.decoder.block:
             attention = block.layer[1].EncDecAttention
-            source = torch.stack(
-                [self._split_heads(attention.k(states)), self._split_heads(attention.v(states))]
-            )
+            source = torch.stack([self._split_heads(layer(states)) for layer in (attention.k, attention.v)])
             self.caches.append(LayerCache(source, source[:, :, :, :0]))
         self.held = torch.arange(len(ids), device=ids.device)  # the sources still in the caches
         self.paths = ids.new_empty(len(ids), 0)  # [beams, steps]: the slots of each beam's ancestors
@@ -99,11 +97,9 @@ class T5Decoder:
         used = step * self.width
         if used < self.caches[0].target.shape[3] and 2 * len(live) > len(self.held):
             return
-        keep = torch.searchsorted(self.held, live)
+        keep, room = torch.searchsorted(self.held, live), used + GROWTH * self.width
         for cache in self.caches:
-            target = cache.target.new_empty(
-                2, len(live), self.heads, used + GROWTH * self.width, self.head_size
-            )
+            target = cache.target.new_empty(2, len(live), self.heads, room, self.head_size)
             target[:, :, :, :used] = cache.target[:, keep, :, :used]
             cache.target = target
             if len(live) < len(self.held):

@@ -75,10 +75,9 @@ class Comet(Metric):
 
     def _embed(self, sequences: list[Ids]) -> Tensor:
         def embed(batch: list[Ids]) -> Tensor:
-            inputs = self.tokenizer.pad({"input_ids": list(map(list, batch))}, return_tensors="pt").to(
-                self.device
-            )
-            return self.network.embed(inputs.input_ids, inputs.attention_mask).clone()
+            inputs = self.tokenizer.pad({"input_ids": list(map(list, batch))}, return_tensors="pt")
+            ids, mask = inputs.input_ids.to(self.device), inputs.attention_mask.to(self.device)
+            return self.network.embed(ids, mask).clone()  # a view would keep all the batch's states alive
 
         distinct = list(dict.fromkeys(sequences))
         batches = length_batches(list(map(len, distinct)), token_budget(self.device.type))

@@ -69,9 +69,7 @@ class Backbone(nn.Module):
         """The rows' indices, in batches of like length that waste little on padding."""
         reading = self.cache is not None and not encoding
         budget = max(token_budget(self.device.type), READING_BUDGET * reading)
-        return length_batches(
-            [self._width(row) for row in rows], budget, mix_lengths=reading or self.step == 1
-        )
+        return length_batches(list(map(self._width, rows)), budget, mix_lengths=reading or self.step == 1)
 
     def remember(self, rows: Sequence[Tokens]) -> list[pa.Scalar]:
         """Each row's cached states, after encoding those that are missing."""
@@ -88,11 +86,9 @@ class Backbone(nn.Module):
             return map_batches(encode, rows, self.batches(rows, encoding=True))
 
     def _encode(self, batch: Sequence[Tokens]) -> Tensor:
-        width = max(map(self._width, batch))
+        width, padding = max(map(self._width, batch)), self.tokenize.tokenizer.pad_token_id or 0
         inputs: dict[str, Any] = {
-            "input_ids": self._pad(
-                [row.ids for row in batch], width, self.tokenize.tokenizer.pad_token_id or 0
-            ),
+            "input_ids": self._pad([row.ids for row in batch], width, padding),
             "attention_mask": self._mask(batch, width).long(),
         }
         is_xlnet = self.config.model_type == "xlnet"

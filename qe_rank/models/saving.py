@@ -74,9 +74,8 @@ def load_scorer(folder: Path, cache: bool = False) -> Scorer:
         cache,
     )
     try:
-        scorer = Scorer(
-            description.role, backbone, partial(heads[description.head], **description.head_settings)
-        )
+        head = partial(heads[description.head], **description.head_settings)
+        scorer = Scorer(description.role, backbone, head)
         weights = load_file(folder / "head.safetensors")
         if different := weights.keys() ^ _own_weights(scorer).keys():
             raise UserError(f"The weights in {folder} do not fit its head: see {min(different)}.")

@@ -17,9 +17,8 @@ POOLS = {
 
 def ranker_row(role: Role, group: Group, pick: Pick) -> Row:
     index, beam = pick
-    return (group["source"], group["paraphrases"][index], group["translations"][index][beam])[
-        : len(ROLES[role])
-    ]
+    texts = group["source"], group["paraphrases"][index], group["translations"][index][beam]
+    return texts[: len(ROLES[role])]
 
 
 def score_paraphrases(ranker: Scorer, groups: list[Group]) -> list[list[float]]:
@@ -65,7 +64,6 @@ def choose(
         picks["output"] = list(map(best, score_picks(output_ranker, groups, shortlists)))
     if input_scores and output_ranker and "both" in pools:
         shortlists = list(map(translated, groups, map(selector.shortlist, groups, input_scores)))
-        picks["both"] = list(
-            map(selector.choose, input_scores, score_picks(output_ranker, groups, shortlists))
-        )
+        output_scores = score_picks(output_ranker, groups, shortlists)
+        picks["both"] = list(map(selector.choose, input_scores, output_scores))
     return {decoding: [(0, 0)] * len(groups)} | {f"{decoding}_{name}": own for name, own in picks.items()}

@@ -14,7 +14,8 @@ MEASURES = {
     "mse": ("MSE", ".1f"),
     "rmse": ("RMSE", ".1f"),
 }
-BASELINES = {"log_probability": "log-probability", "constant": "constant"}
+# What comes before a measure in each system's keys.
+SYSTEMS = {"estimator": "", "log-probability": "log_probability/", "constant": "constant/"}
 
 
 def estimator_tables(settings: list[Setting], split: str) -> Iterator[Table]:
@@ -27,28 +28,21 @@ def estimator_tables(settings: list[Setting], split: str) -> Iterator[Table]:
         yield _significance(settings, split, pairs)
 
 
+def _system_rows(settings: list[Setting], split: str, pair: str, system: str) -> list[list[Cell]]:
+    def numbers(setting: Setting) -> tuple[Number | None, ...]:
+        prefix = f"{split}/{pair}/{SYSTEMS[system]}"
+        return tuple(setting.number(prefix + key, style) for key, (_, style) in MEASURES.items())
+
+    measured = [setting for setting in settings if any(numbers(setting))]
+    if system != "estimator" and len(set(map(numbers, measured))) == 1:  # one baseline serves them all
+        return [[pair, system, *[""] * len(settings[0].values), *numbers(measured[0])]]
+    return [[pair, system, *setting.values.values(), *numbers(setting)] for setting in measured]
+
+
 def _measures(settings: list[Setting], split: str, pairs: list[str]) -> Table:
-    rows: list[list[Cell]] = []
-    for pair in pairs:
-        for prefix, system in {
-            "": "estimator",
-            **{f"{key}/": name for key, name in BASELINES.items()},
-        }.items():
-            found = [
-                (
-                    setting,
-                    [
-                        setting.number(f"{split}/{pair}/{prefix}{key}", style)
-                        for key, (_, style) in MEASURES.items()
-                    ],
-                )
-                for setting in settings
-            ]
-            found = [(setting, numbers) for setting, numbers in found if any(numbers)]
-            if prefix and len({tuple(numbers) for _, numbers in found}) == 1:  # one baseline serves them all
-                rows.append([pair, system, *[""] * len(settings[0].values), *found[0][1]])
-            else:
-                rows += [[pair, system, *setting.values.values(), *numbers] for setting, numbers in found]
+    rows = [
+        row for pair in pairs for system in SYSTEMS for row in _system_rows(settings, split, pair, system)
+    ]
     caption = (
         f"Quality estimation, {split}. Pearson and Spearman are against z-scores; the rest are against "
         f"scores from 0 to 100. The constant is the training mean. {describe_runs(settings)}"

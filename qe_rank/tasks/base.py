@@ -41,6 +41,9 @@ class Task(ABC):
             "rows": {split: len(rows) for split, rows in self.data.items()},
         }
 
+    def prepare(self) -> None:  # noqa: B027 (not every task has something to do)
+        """Do now all that depends on outside systems, so that none can fail after hours of training."""
+
     @abstractmethod
     def examples(self, role: Role, split: Split) -> Examples:
         """What a scorer of this role trains or validates on."""

@@ -70,6 +70,10 @@ class Ranking(Task):
         cached = sum(cache.size() for cache in self.candidates.translation_caches.values())
         require_space(cache_root(), BYTES_PER_TRANSLATION * translations - cached, "The candidates")
 
+    def prepare(self) -> None:
+        for split, beams in self.needs():
+            self.groups(split, beams)
+
     def groups(self, split: Split, beams: int) -> Dataset:
         if (split, beams) not in self._groups:
             self._groups[split, beams] = self.candidates.groups(self.data[split], beams, split)
@@ -81,11 +85,10 @@ class Ranking(Task):
     def evaluate(self, scorers: Mapping[Role, Scorer]) -> Results:
         results = Results()
         for split in self.evaluate_on:
+            decoded = {name: self.groups(split, beams) for name, beams in self.decodings.items()}
             records = []
             for block in chunks(range(len(self.data[split])), BLOCK):
-                groups = {
-                    name: self.groups(split, n).select(block).to_list() for name, n in self.decodings.items()
-                }
+                groups = {name: own.select(block).to_list() for name, own in decoded.items()}
                 records += [{"split": split, **record} for record in self._predict(scorers, groups)]
             results.predictions += records
             results.add(split, self._coverage(scorers, split))
@@ -97,8 +100,8 @@ class Ranking(Task):
         self, scorers: Mapping[Role, Scorer], decoded: dict[str, list[Group]]
     ) -> list[dict[str, Any]]:
         """For each source, its greedy candidates and what every system chose."""
-        greedy, ranker = decoded["greedy"], scorers.get("input_ranker")
-        input_scores = score_paraphrases(ranker, greedy) if ranker else None
+        input_ranker, output_ranker = scorers.get("input_ranker"), scorers.get("output_ranker")
+        input_scores = score_paraphrases(input_ranker, decoded["greedy"]) if input_ranker else None
         records: list[dict[str, Any]] = [
             {
                 **group,
@@ -108,12 +111,10 @@ class Ranking(Task):
                 "input_scores": input_scores[index] if input_scores else None,
                 "choices": {},
             }
-            for index, group in enumerate(greedy)
+            for index, group in enumerate(decoded["greedy"])
         ]
         for decoding, groups in decoded.items():
-            systems = choose(
-                decoding, groups, input_scores, scorers.get("output_ranker"), self.selector, self.seed
-            )
+            systems = choose(decoding, groups, input_scores, output_ranker, self.selector, self.seed)
             for system, picks in systems.items():
                 for record, group, (index, beam) in zip(records, groups, picks, strict=True):
                     text = group["translations"][index][beam]

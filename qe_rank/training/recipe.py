@@ -51,16 +51,14 @@ class Recipe:
         self, scorer: Scorer, train: Examples, dev: Examples, checkpoint: Path, tracker: Tracker
     ) -> list[dict[str, Any]]:
         """Train `scorer` in place, and return its learning curve."""
-        if len(train) < self.hardware.ranks:
+        if len(train) < (ranks := self.hardware.ranks):
             raise UserError(f"There are more devices than the {len(train)} training examples.")
         self._encode_ahead(scorer.to(self.hardware.device), train, dev)
         schedule = self.schedule
         kind = QualityEstimator if scorer.role == "estimator" else Ranker
         module = kind(scorer, self.loss, self.optimizer, self.seed)
         saver = Checkpoint(checkpoint, schedule.checkpoint_seconds)
-        batches = Batches(
-            train, schedule.batch_size, schedule.max_epochs, self.seed, saver.done, ranks=self.hardware.ranks
-        )
+        batches = Batches(train, schedule.batch_size, schedule.max_epochs, self.seed, saver.done, ranks=ranks)
         curve = Curve(batches, dev, tracker)
         trainer = Trainer(
             **self.hardware.trainer_options(),

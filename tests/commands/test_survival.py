@@ -75,7 +75,7 @@ def test_a_sweep_killed_at_many_points_gives_the_same_results(cli, monkeypatch):
         (ScorerModule, "finish", 1, signal.SIGKILL),  # trained but not saved
         (tf.PreTrainedModel, "save_pretrained", 1, signal.SIGKILL),  # half-way through saving
         (Ranking, "evaluate", 1, signal.SIGKILL),
-        (ScorerModule, "training_step", 12, signal.SIGKILL),  # in the second job's second ranker
+        (ScorerModule, "training_step", 12, signal.SIGKILL),  # near the end
     ]:
         run_until_signal(command, *point)
 
