@@ -47,7 +47,7 @@ def _scores(settings: list[Setting], split: str, metric: str) -> Table:
     ]
     caption = (
         f"Ranking, {split}: mean sentence {metric}. Improved and worse are the shares of sources that the "
-        f"input choice changed. Oracles choose by each run's first metric. {describe_runs(settings)}"
+        f"input choice helped and hurt. Oracles choose by each run's first metric. {describe_runs(settings)}"
     )
     header = [*settings[0].values, "chosen by", *(title for title, *_ in columns)]
     return Table(f"ranking_{split}_{metric}", caption, header, rows)
