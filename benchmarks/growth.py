@@ -54,9 +54,9 @@ def pipeline(sources):
 def main():
     for tenths in 1, 10:
         pairs = [
-            (record["source"], record["translation"]) for record in workloads.mlqe("train", 300 * tenths)
+            (record["source"], record["translation"]) for record in workloads.mlqe("train", 200 * tenths)
         ]
-        sources = [record["source"] for record in workloads.iwslt(250 * tenths)]
+        sources = [record["source"] for record in workloads.iwslt(150 * tenths)]
         groups = FULL_SIZE * tenths // 10
         show(f"{groups:,} sources of 9 candidates", measure("growth.pipeline", sources=groups))
         show(f"{len(pairs):,} pairs encoded", measure("ours.encode", rows=pairs))

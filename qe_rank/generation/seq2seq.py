@@ -12,14 +12,14 @@ from qe_rank import hub
 from qe_rank.batching import chunks, length_batches, map_batches
 from qe_rank.errors import UserError
 from qe_rank.generation.search import Search, SpecialTokens, beam_search
-from qe_rank.generation.t5 import T5Decoder
+from qe_rank.generation.t5 import T5Decoder, fuse
 
 log = logging.getLogger(__name__)
 
 Precision = Literal["float32", "bfloat16"]  # T5 overflows in float16
 
 # Source tokens in one batch, counted once per beam.
-TOKEN_BUDGET = 8192
+TOKEN_BUDGET = 16384
 
 
 class LengthLimits(transformers.StoppingCriteria):
@@ -55,9 +55,8 @@ class Seq2Seq:
     @cached_property
     def model(self) -> Any:
         model = self.files.model(transformers.AutoModelForSeq2SeqLM, getattr(torch, self.precision))
-        for module in model.modules():
-            if isinstance(getattr(module, "act", None), transformers.activations.NewGELUActivation):
-                module.act = torch.nn.GELU("tanh")  # the same function in one pass instead of eight
+        if self.is_t5:
+            fuse(model)
         return model.requires_grad_(False).to(self.device)
 
     def unknown_share(self, texts: Sequence[str]) -> float:
