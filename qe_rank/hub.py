@@ -33,7 +33,12 @@ class Pretrained:
 
     def config(self) -> Any:
         with self._loading():
-            return transformers.AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
+            config = transformers.AutoConfig.from_pretrained(self.folder, trust_remote_code=False)
+        # Each of these can have transformers fetch a kernel from the hub and run it.
+        config._attn_implementation = config._experts_implementation = None
+        if getattr(config, "quantization_config", None):
+            raise UserError(f"The model {self.name} is quantised. Use its original weights.")
+        return config
 
     def tokenizer(self, **options: Any) -> Any:
         with self._loading():
@@ -48,7 +53,11 @@ class Pretrained:
         """Load the weights into an auto class, in `dtype` whatever the file's own precision."""
         with self._loading():
             model, report = kind.from_pretrained(
-                self.folder, dtype=dtype, trust_remote_code=False, output_loading_info=True
+                self.folder,
+                config=self.config(),
+                dtype=dtype,
+                trust_remote_code=False,
+                output_loading_info=True,
             )
         if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
             raise UserError(f"The model {self.name} lacks {len(missing)} weights, such as {missing[0]}.")

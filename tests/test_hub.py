@@ -53,3 +53,12 @@ def test_code_in_a_model_folder_never_runs(folder, tmp_path):
     with pytest.raises(UserError, match="Cannot load"):
         hub.fetch(str(folder)).config()
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "key", ["attn_implementation", "_attn_implementation", "_attn_implementation_internal"]
+)
+def test_a_config_cannot_ask_for_an_attention_kernel_from_the_hub(folder, key):
+    config = json.loads((folder / "config.json").read_text())
+    (folder / "config.json").write_text(json.dumps(config | {key: "nobody/kernel"}))
+    assert hub.fetch(str(folder)).model(transformers.AutoModel).config._attn_implementation == "sdpa"
