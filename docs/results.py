@@ -44,8 +44,8 @@ are the mean ± standard deviation of three seeds, and the paper's are single ru
 {beside_the_paper(mixes["estimator_test_by_pair"]).markdown()}
 ## Estimator: losses
 
-`qe-rank train -m sweep=qe_losses`, with three seeds. The model orders translations far better than the
-baselines, yet its error is no lower than the constant's, as in the paper (MSE 181.6).
+`qe-rank train -m sweep=qe_losses`, with three seeds. The model orders translations better than the
+translator's log-probability does, yet its error is above the constant's, as the paper's is (MSE 181.6).
 
 {losses["estimator_test"].markdown()}
 {losses["estimator_test_significance"].markdown()}
@@ -53,7 +53,8 @@ baselines, yet its error is no lower than the constant's, as in the paper (MSE 1
 
 `qe-rank train -m experiment=both_rankers_small`: 300 training and 100 test sources, one seed. mBERT,
 Flan-T5-base and chrF stand in for the paper's DeBERTa-v3, humarin's paraphraser and COMET, so these are
-not the paper's figures.
+not the paper's figures. A random paraphrase costs ten points, and the input ranker does harm. The output
+ranker gains among the paraphrases' greedy translations, but among beams does no better than a random pick.
 
 {ranking["ranking_test_chrf"].markdown()}
 {ranking["ranking_test_chrf_significance"].markdown()}

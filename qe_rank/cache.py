@@ -56,13 +56,15 @@ class Cache:
         if len(self._missing(keys)):
             self._refresh()  # another job may have done the work
         if len(missing := self._missing(keys)):
-            todo = missing.tolist()
+            pending = missing.tolist()
             if size:
-                todo.sort(key=lambda index: -size(items[index]))
-                require_space(self.folder, sum(size(items[index]) for index in todo), f"Stage {self.stage}")
+                pending.sort(key=lambda index: -size(items[index]))
+                require_space(
+                    self.folder, sum(size(items[index]) for index in pending), f"Stage {self.stage}"
+                )
             write_json(self.folder / "settings.json", self.settings)
-            with progress(self.stage, len(todo), "items") as bar:
-                for chunk in chunks(todo, chunk_size):
+            with progress(self.stage, len(pending), "items") as bar:
+                for chunk in chunks(pending, chunk_size):
                     self._append(keys[chunk], compute([items[index] for index in chunk]))
                     bar.update(len(chunk))
             self._refresh()

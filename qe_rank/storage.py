@@ -102,5 +102,5 @@ def require_space(folder: Path, needed: float, purpose: str) -> None:
     if needed > free:
         raise UserError(
             f"{purpose} would take about {needed / 1e9:.1f} GB in {folder}, which has {free / 1e9:.1f} GB "
-            "free. Make room (see `qe-rank cache`), or set QE_RANK_CACHE to a larger disk."
+            "free. Make room (see `qe-rank cache`), or use a larger disk: QE_RANK_CACHE moves the cache."
         )

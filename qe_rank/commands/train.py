@@ -25,11 +25,8 @@ class Train(Job):
         roles: list[Role] = (
             ["input_ranker", "output_ranker"] if settings.task == "both_rankers" else [settings.task]
         )
-        loss, optimizer, schedule = (
-            settings.build("loss"),
-            settings.factory("optimizer"),
-            settings.build("trainer"),
-        )
+        loss, schedule = settings.build("loss"), settings.build("trainer")
+        optimizer = settings.factory("optimizer")
         try:
             optimizer([torch.zeros(1, requires_grad=True)])
         except (ValueError, RuntimeError) as error:
