@@ -8,6 +8,7 @@ import torch
 from lightning import LightningModule
 from torch import Tensor, nn
 
+from qe_rank.batching import chunks
 from qe_rank.errors import UserError
 from qe_rank.models.losses import Loss, PearsonLoss
 from qe_rank.models.scorer import Scorer
@@ -61,8 +62,8 @@ class ScorerModule(LightningModule):
     def measure(self, dev: Examples, batch_size: int) -> dict[str, float]:
         """Loss and mean within-group correlation over a whole data set. Each rank scores a share."""
         self.eval()
-        own = list(range(self.global_rank, len(dev), self.trainer.world_size))
-        parts = [self._forward(dev.take(own[at : at + batch_size])) for at in range(0, len(own), batch_size)]
+        own = range(self.global_rank, len(dev), self.trainer.world_size)
+        parts = [self._forward(dev.take(indices)) for indices in chunks(own, batch_size)]
         nothing = self._tensors(torch.empty(0, device=self.device), [])
         scores, labels, groups = self._gather(tuple(map(torch.cat, zip(nothing, *parts, strict=True))))
         self.train()
