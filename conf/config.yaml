@@ -14,6 +14,7 @@ defaults:
   - metric@second_metric: bleu
   - selector: cascade
   - experiment: null
+  - ablation: null
   - sweep: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
@@ -28,6 +29,10 @@ backbone:
   cache: true # keep a frozen backbone's states on disk
   revision: null
   max_length: null # the backbone's own limit
+  layers: null # cut the model after this many
+  tuned_layers: 0 # the top layers that train although the backbone is frozen
+  read_source: true # false is a control: the model sees only the other texts
+  precision: float32 # of the frozen layers; bfloat16 is twice as fast where the hardware has it
 
 data:
   limit: { train: null, dev: null, test: null }
@@ -39,6 +44,14 @@ trainer:
   accumulate_grad_batches: 1
   gradient_clip_val: null
   checkpoint_seconds: 300
+  decay: false # warm the learning rate up, then lower it to zero
+  backbone_lr_factor: 1 # the backbone's learning rate over the head's
+
+estimator:
+  _target_: qe_rank.tasks.estimation.Lessons
+  labels: raw # or z: train on z-scores, put on each pair's own scale
+  train_failures: 0 # made-up gross failures of each kind to train on
+  test_failures: 0 # and to test on
 
 hardware:
   _target_: qe_rank.hardware.Hardware
@@ -47,7 +60,7 @@ hardware:
   nodes: 1
   threads: null
 
-# For `evaluate`: a saved model, or a list of an input and an output ranker.
+# For `evaluate`: a saved model, `shipped`, or a list of two rankers or of estimators to average.
 model: null
 
 # For `candidates`: the number of jobs to split into, and which of them this is.

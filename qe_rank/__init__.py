@@ -2,19 +2,32 @@
 
 from __future__ import annotations
 
+from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from qe_rank.errors import UserError
+from qe_rank.startup import starting_up
 
 if TYPE_CHECKING:
+    from qe_rank.commands.api import Assessment, Choice, Summary, compare, rerank, score, translate
     from qe_rank.models.scorer import Scorer
 
-__all__ = ["UserError", "load"]
+__all__ = ["Assessment", "Choice", "Summary", "UserError", "compare", "load", "rerank", "score", "translate"]
 
 
-def load(folder: str | Path, device: str = "cpu") -> Scorer:
-    """Open a saved model, such as a run's `model/` folder, ready to `score` texts."""
-    from qe_rank.models.saving import load_scorer  # torch is slow to import, and `--help` needs none of it
+def load(folder: str | Path = "shipped", device: str = "cpu") -> Scorer:
+    """Open the shipped estimator, or a run's saved model, ready to `score` texts."""
+    with starting_up():
+        from qe_rank.models.saving import load_scorer, model_folders
 
-    return load_scorer(Path(folder)).to(device)
+        found, *others = model_folders(folder)
+        return load_scorer(Path(folder) if others else found).to(device)
+
+
+def __getattr__(name: str) -> Any:
+    """torch is slow to import, and `--help` needs none of it."""
+    if name not in __all__:
+        raise AttributeError(f"module 'qe_rank' has no attribute {name!r}")
+    with starting_up():
+        return getattr(import_module("qe_rank.commands.api"), name)

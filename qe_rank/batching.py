@@ -7,6 +7,9 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Value = TypeVar("Value")
 
+# Segments that each job holds at one time: enough to sort into batches of like length.
+BLOCKS = {"score": 2048, "rerank": 512, "translate": 512}
+
 
 def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     remaining = iter(items)

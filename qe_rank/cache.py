@@ -6,6 +6,7 @@ memory map; the index in memory takes 24 bytes an item.
 """
 
 import logging
+import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
@@ -30,6 +31,14 @@ INDEX_ENTRY = np.dtype([("segment", np.int32), ("row", np.int32)])
 class Cache:
     """The values of one `stage` under one set of `settings`, which must name all that changes a value."""
 
+    spared = 0.0  # the seconds that it once took to compute all that this process has read back
+    untimed = 0  # the items among those whose files do not say
+
+    @classmethod
+    def clock(cls) -> float:
+        """Seconds, which pass as they would if nothing were cached."""
+        return time.perf_counter() + cls.spared
+
     def __init__(self, stage: str, settings: Mapping[str, Any], value_type: pa.DataType) -> None:
         self.stage = stage
         self.settings = dict(settings)
@@ -37,6 +46,7 @@ class Cache:
         self.schema = pa.schema({"key": pa.binary(16), "value": value_type})
         self._names: set[str] = set()
         self._segments: list[pa.Array] = []
+        self._seconds: list[float | None] = []  # for one item of each segment
         self._keys = np.empty(0, "S16")
         self._entries = np.empty(0, INDEX_ENTRY)
 
@@ -65,12 +75,19 @@ class Cache:
             write_json(self.folder / "settings.json", self.settings)
             with progress(self.stage, len(pending), "items") as bar:
                 for chunk in chunks(pending, chunk_size):
-                    self._append(keys[chunk], compute([items[index] for index in chunk]))
+                    start = self.clock()
+                    values = compute([items[index] for index in chunk])
+                    self._append(keys[chunk], values, self.clock() - start)
                     bar.update(len(chunk))
             self._refresh()
             if len(self._missing(keys)):
                 raise UserError(f"{self.folder} was cleared while this job was filling it. Run it again.")
         entries = self._entries[self._keys.searchsorted(keys)]
+        seconds = [
+            self._seconds[segment] for segment, _ in {*entries.tolist()} - {*entries[missing].tolist()}
+        ]
+        Cache.spared += sum(filter(None, seconds))
+        Cache.untimed += seconds.count(None)
         return [self._segments[segment][row] for segment, row in entries.tolist()]
 
     def size(self) -> int:
@@ -82,14 +99,14 @@ class Cache:
         absent = np.flatnonzero(self._keys.searchsorted(keys) == self._keys.searchsorted(keys, "right"))
         return np.sort(absent[np.unique(keys[absent], return_index=True)[1]])
 
-    def _append(self, keys: np.ndarray, values: Sequence[Any]) -> None:
+    def _append(self, keys: np.ndarray, values: Sequence[Any], seconds: float) -> None:
         key_column = pa.Array.from_buffers(pa.binary(16), len(keys), [None, pa.py_buffer(keys.tobytes())])
         batch = pa.record_batch([key_column, values], schema=self.schema)
         with (
             atomic(self.folder / f"{uuid.uuid4().hex}.arrow") as path,
             pa.ipc.new_file(str(path), self.schema) as writer,
         ):
-            writer.write(batch)
+            writer.write_batch(batch, {"seconds": str(seconds)})
 
     def _refresh(self) -> None:
         """Index the files that have appeared since the last look."""
@@ -98,12 +115,13 @@ class Cache:
             self._names.add(name)
             try:
                 with pa.memory_map(str(self.folder / name)) as file:
-                    batch = pa.ipc.open_file(file).get_batch(0)
+                    batch, notes = pa.ipc.open_file(file).get_batch_with_custom_metadata(0)
             except pa.ArrowInvalid:
                 log.warning("Ignoring the damaged cache file %s", self.folder / name)
                 continue
             keys.append(np.frombuffer(batch["key"].buffers()[1], "S16", len(batch)))
             entries.append(np.array([(len(self._segments), row) for row in range(len(batch))], INDEX_ENTRY))
+            self._seconds.append(float(notes["seconds"]) / len(batch) if notes else None)
             self._segments.append(batch["value"])
         if keys:
             new_keys, first = np.unique(np.concatenate(keys), return_index=True)

@@ -3,19 +3,12 @@
 import ctypes
 import platform
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import torch
-from lightning.pytorch.plugins.environments import LightningEnvironment
-from lightning.pytorch.utilities import rank_zero_only
 from pydantic import PositiveInt
 
 from qe_rank.errors import UserError
-
-
-def is_first_rank() -> bool:
-    """Under DDP the other ranks only train. The first also saves, evaluates and reports."""
-    return rank_zero_only.rank == 0  # type: ignore[attr-defined]
 
 
 def keep_freed_memory() -> None:
@@ -44,6 +37,8 @@ class Hardware:
             raise UserError(
                 f"This run asks for {self.devices} GPU(s), and torch finds {gpus}. Try hardware=cpu."
             )
+        if self.threads:
+            torch.set_num_threads(self.threads)
         if self.precision == "auto":
             has_bf16 = self.accelerator == "gpu" and torch.cuda.is_bf16_supported(including_emulation=False)
             self.precision = "bfloat16" if has_bf16 else "float32"
@@ -55,15 +50,3 @@ class Hardware:
     @property
     def ranks(self) -> int:
         return self.devices * self.nodes
-
-    def trainer_options(self) -> dict[str, Any]:
-        return {
-            "accelerator": self.accelerator,
-            "devices": self.devices,
-            "num_nodes": self.nodes,
-            "precision": "bf16-mixed" if self.precision == "bfloat16" else "32-true",
-            # Some backbones have weights that only pretraining used, such as XLNet's mask embedding.
-            "strategy": "ddp_find_unused_parameters_true" if self.ranks > 1 else "auto",
-            # Left to itself, Lightning would take a lone job under Slurm for one rank of many.
-            "plugins": None if self.ranks > 1 else [LightningEnvironment()],
-        }

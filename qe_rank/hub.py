@@ -49,12 +49,12 @@ class Pretrained:
             raise UserError(f"The model {self.name} has no tokenizer files in {self.folder}.")
         return tokenizer
 
-    def model(self, kind: Any, dtype: torch.dtype = torch.float32) -> Any:
+    def model(self, kind: Any, dtype: torch.dtype = torch.float32, config: Any = None) -> Any:
         """Load the weights into an auto class, in `dtype` whatever the file's own precision."""
         with self._loading():
             model, report = kind.from_pretrained(
                 self.folder,
-                config=self.config(),
+                config=config or self.config(),
                 dtype=dtype,
                 trust_remote_code=False,
                 output_loading_info=True,
@@ -65,10 +65,18 @@ class Pretrained:
 
     @contextmanager
     def _loading(self) -> Iterator[None]:
+        """Quietly: `model` checks what transformers' reports would say."""
+        logs = transformers.logging
+        level = logs.get_verbosity()
+        hook = logs.set_tqdm_hook(lambda bar, args, options: bar(*args, **options | {"disable": True}))
+        logs.set_verbosity_error()
         try:
             yield
         except (OSError, ValueError, SafetensorError, UnpicklingError) as error:
             raise UserError(f"Cannot load the model {self.name}: {first_line(error)}") from error
+        finally:
+            logs.set_verbosity(level)
+            logs.set_tqdm_hook(hook)
 
 
 def fetch(name: str, revision: str | None = None, weights: Sequence[str] = WEIGHTS) -> Pretrained:

@@ -1,4 +1,4 @@
-"""Float32 linear layers through oneDNN.
+"""Linear layers through oneDNN.
 
 On x86, torch sends float32 products to MKL, which leaves much of an AMD processor idle and repacks the
 weights on every call. oneDNN ships in the same wheel and does neither. Results agree to rounding.
@@ -14,7 +14,9 @@ from torch.nn import functional as F
 Module = TypeVar("Module", bound=nn.Module)
 
 AVAILABLE = torch.backends.mkldnn.is_available() and platform.machine().lower() in ("x86_64", "amd64")
+HAS_BFLOAT16 = AVAILABLE and torch.ops.mkldnn._is_mkldnn_bf16_supported()
 ROW_STEP = 16
+UNPACKED_CALLS = 2  # packing costs more than it saves a job that small
 
 
 def use_onednn(model: Module) -> Module:
@@ -26,33 +28,42 @@ def use_onednn(model: Module) -> Module:
 
 
 class OneDnnLinear(nn.Linear):
-    _packed: tuple[tuple[int, int], Tensor] | None = None
+    _calls = 0
+    _packed: tuple[tuple[int, int, torch.dtype], Tensor, Tensor | None] | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        if not inputs.is_cpu or inputs.dtype != torch.float32 or torch.is_autocast_enabled("cpu"):
+        training, mixed = torch.is_grad_enabled(), torch.is_autocast_enabled("cpu")
+        dtype = torch.get_autocast_dtype("cpu") if mixed else inputs.dtype
+        fast = dtype == torch.float32 or (mixed and dtype == torch.bfloat16 and HAS_BFLOAT16 and not training)
+        if not (inputs.is_cpu and fast):
             return super().forward(inputs)
-        rows = inputs.reshape(-1, self.in_features)
-        if torch.is_grad_enabled():
+        rows = inputs.reshape(-1, self.in_features).to(dtype)
+        if training:
             outputs = _Product.apply(rows, self.weight, self.bias)
         else:
             # Each new shape compiles a kernel, and a decoder's batch shrinks by ones.
             spare = -len(rows) % ROW_STEP if ROW_STEP < len(rows) < 512 else 0
             padded = F.pad(rows, (0, 0, 0, spare)) if spare else rows
-            outputs = _linear(padded, self._packed_weight(), self.bias)[: len(rows)]
+            outputs = _linear(padded, *self._weights(dtype))[: len(rows)]
         return outputs.view(*inputs.shape[:-1], self.out_features)
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_packed": None}  # oneDNN's layout cannot be copied or pickled
 
-    def _packed_weight(self) -> Tensor:
-        """The weight in oneDNN's layout, if it is frozen: a fused optimizer leaves no sign of a change."""
-        if self.weight.requires_grad or self.weight.is_inference():
+    def _weights(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:
+        """Weight and bias. Only frozen ones are packed: a fused optimizer leaves no sign of a change."""
+        self._calls += 1
+        if self.weight.requires_grad or self.weight.is_inference() or self._calls <= UNPACKED_CALLS:
             self._packed = None
-            return self.weight
-        state = (self.weight.data_ptr(), self.weight._version)
+            return self._cast(dtype)
+        state = (self.weight.data_ptr(), self.weight._version, dtype)
         if self._packed is None or self._packed[0] != state:
-            self._packed = state, torch.ops.mkldnn._reorder_linear_weight(self.weight, 256)
-        return self._packed[1]
+            weight, bias = self._cast(dtype)
+            self._packed = state, torch.ops.mkldnn._reorder_linear_weight(weight, 256), bias
+        return self._packed[1:]
+
+    def _cast(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:
+        return self.weight.to(dtype), None if self.bias is None else self.bias.to(dtype)
 
 
 def _linear(rows: Tensor, weight: Tensor, bias: Tensor | None = None) -> Tensor:

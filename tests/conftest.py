@@ -3,6 +3,7 @@
 The tests marked `peers` are the exception: they run alone, with the real hub and real data.
 """
 
+import io
 import os
 import shutil
 import tempfile
@@ -38,11 +39,13 @@ def pytest_configure(config):
         os.environ.update(HF_HUB_CACHE=str(root / "hub"), QE_RANK_DATA=str(root / "data"))
         from qe_rank.commands.console import quieten_libraries
         from tests.support.tiny_corpora import build_corpora
-        from tests.support.tiny_models import build_hub
+        from tests.support.tiny_models import build_estimator, build_hub
 
         quieten_libraries()
         build_hub(root / "hub")
         build_corpora(root / "data")
+        build_estimator(root / "estimator")
+        os.environ["TINY_ESTIMATOR"] = str(root / "estimator" / "model")
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +54,8 @@ def empty_folder(tmp_path, monkeypatch):
     for name in ("WANDB_CACHE_DIR", "WANDB_DATA_DIR", "WANDB_CONFIG_DIR"):
         monkeypatch.setenv(name, str(tmp_path / "wandb-home"))
     monkeypatch.chdir(tmp_path)
+    if estimator := os.environ.get("TINY_ESTIMATOR"):
+        monkeypatch.setattr("qe_rank.models.saving.SHIPPED", Path(estimator))
 
 
 @pytest.fixture
@@ -61,11 +66,12 @@ def real_data(monkeypatch):
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, monkeypatch):
     """Runs the command in this process. It must succeed, unless told `fails=True`."""
     from qe_rank.commands.cli import main
 
-    def run(*arguments, fails=False):
+    def run(*arguments, fails=False, stdin=b""):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin)))
         capsys.readouterr()
         result = Result(main(arguments), *capsys.readouterr())
         assert bool(result.code) == fails, result.err

@@ -37,6 +37,7 @@ class Settings(pydantic.BaseModel):
     loss: Node
     optimizer: Node
     trainer: Node
+    estimator: Node
     hardware: Node
     logger: Node
     paraphraser: Node
@@ -44,6 +45,10 @@ class Settings(pydantic.BaseModel):
     metric: Node
     second_metric: Node | None = None
     selector: Node
+
+    @property
+    def models(self) -> list[str]:
+        return [self.model] if isinstance(self.model, str) else self.model or []
 
     def factory(self, key: str, **context: Any) -> partial:
         """The node's `_target_` with its arguments bound. Of `context`, it gets what it names and lacks."""

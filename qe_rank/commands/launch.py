@@ -5,44 +5,49 @@ import re
 from argparse import Namespace
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from hydra import compose, initialize_config_module
+from hydra import compose
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.errors import HydraException, OverrideParseException
+from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
+from qe_rank.commands.composing import CONFIG, our_hydra, search_path
 from qe_rank.commands.console import show_messages
 from qe_rank.commands.placement import Outcome, Placement
 from qe_rank.commands.report import show_results
 from qe_rank.errors import UserError, first_line
+from qe_rank.files.formats import format_of
 from qe_rank.runs import Run
 from qe_rank.storage import fingerprint
-
-CONFIG = "config"
 
 
 def launch(arguments: Namespace) -> int:
     show_messages()
-    with initialize_config_module("qe_rank.conf", version_base="1.3"):
-        try:
-            return _launch(arguments)
-        except OverrideParseException as error:
-            example = "\"data.train='my files/été'\""
-            advice = f"Quote odd values twice, as in {example}."
-            raise UserError(f"Cannot parse {error.override}. {advice}") from error
-        except (HydraException, OmegaConfBaseException) as error:
-            raise UserError(str(error).partition("Config search path")[0].strip()) from error
+    arguments.overrides = [
+        own for override in arguments.overrides for own in _spell_out(override, arguments.command)
+    ]
+    with our_hydra():
+        return _launch(arguments)
+
+
+def _spell_out(override: str, command: str) -> list[str]:
+    """`data=ratings.csv` names a file of the user's own, in place of an option."""
+    key, _, value = override.partition("=")
+    path = Path(value.strip("'\""))
+    if key != "data" or not format_of(path):
+        return [override]
+    split = "test" if command == "evaluate" else "train"
+    return ["data=table", f"data.{split}={QuotedString(str(path), Quote.single).with_quotes()}"]
 
 
 def _launch(arguments: Namespace) -> int:
     command = arguments.command
     overrides = [f"hydra.job.name={default_name(command, arguments.overrides)}", *arguments.overrides]
-    if arguments.config_dir:
-        overrides.insert(0, f"hydra.searchpath=['file://{arguments.config_dir.resolve()}']")
+    overrides = search_path(arguments.config_dir) + overrides
     parsed = OverridesParser.create().parse_overrides(overrides)
     swept = [str(override.input_line) for override in parsed if override.is_sweep_override()]
     shared = [override for override in overrides if override not in swept]

@@ -3,6 +3,7 @@
 import gc
 import logging
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -13,20 +14,21 @@ from omegaconf.errors import OmegaConfBaseException
 from qe_rank.commands.build import Settings, read_settings
 from qe_rank.commands.candidates import FillCache
 from qe_rank.commands.console import logging_to, quieten_libraries, show_messages
-from qe_rank.commands.evaluate import Evaluate
+from qe_rank.commands.evaluate import evaluation
 from qe_rank.commands.job import Job
 from qe_rank.commands.placement import Outcome, Placement
 from qe_rank.commands.provenance import describe
 from qe_rank.commands.train import Train
 from qe_rank.errors import UserError, first_line
-from qe_rank.hardware import is_first_rank, keep_freed_memory
+from qe_rank.hardware import keep_freed_memory
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.runs import RunFolder, flatten, locate
 from qe_rank.storage import write_json, write_jsonl, write_text
+from qe_rank.training.ranks import is_first_rank
 
 log = logging.getLogger(__name__)
 
-JOBS: dict[str, type[Job]] = {"train": Train, "evaluate": Evaluate, "candidates": FillCache}
+JOBS: dict[str, Callable[[Settings], Job]] = {"train": Train, "evaluate": evaluation, "candidates": FillCache}
 
 
 class JobRunner:

@@ -7,13 +7,13 @@ import torch
 from qe_rank.commands.build import Settings
 from qe_rank.commands.job import Job
 from qe_rank.errors import UserError
-from qe_rank.hardware import is_first_rank
 from qe_rank.models.saving import load_scorer, save_scorer
 from qe_rank.models.scorer import Role, Scorer
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.runs import RunFolder
 from qe_rank.storage import read_jsonl, require_space, write_jsonl
 from qe_rank.tasks.base import Results
+from qe_rank.training.ranks import is_first_rank
 from qe_rank.training.recipe import Recipe
 
 
@@ -62,8 +62,10 @@ class Train(Job):
     def _train(self, role: Role, folder: RunFolder, tracker: Tracker) -> None:
         saved = folder.model / role if len(self.scorers) > 1 else folder.model
         if saved.exists():  # by this same run, which was stopped later on
-            cache = self.settings.backbone["cache"]
-            self.scorers[role] = load_scorer(saved, cache).to(self.hardware.device)
+            backbone = self.settings.backbone
+            self.scorers[role] = load_scorer(saved, backbone["cache"], backbone["precision"]).to(
+                self.hardware.device
+            )
             for point in read_jsonl(folder.curve(role)):
                 tracker.log_point(point)
         else:

@@ -2,9 +2,10 @@
 
 import os
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +15,7 @@ from pydantic import NonNegativeInt, PositiveInt
 from qe_rank.storage import fingerprint
 
 Split = Literal["train", "dev", "test"]
+Record = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,10 @@ class Corpus(ABC):
 
 
 class LabelledCorpus(Corpus):
-    """Columns: `pair`, `source`, `translation`, `label` (0-100), `z` and `log_probability` (or None)."""
+    """Columns: `pair`, `source`, `translation`, `label` (0-100), `z` and `log_probability` (or None).
+
+    An optional column, `log_probabilities`, holds the translator's for each token.
+    """
 
 
 class ParallelCorpus(Corpus):
@@ -58,6 +63,13 @@ class ParallelCorpus(Corpus):
 def as_dataset(table: pa.Table) -> Dataset:
     # Without a fingerprint, datasets would pickle the whole table to make one. Ours never uses its cache.
     return Dataset(table, fingerprint="unused")
+
+
+def by_pair(records: Iterable[Record]) -> dict[str, list[Record]]:
+    pairs: dict[str, list[Record]] = {}
+    for record in records:
+        pairs.setdefault(record["pair"], []).append(record)
+    return pairs
 
 
 def content_fingerprint(dataset: Dataset) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy import stats
 
-RESAMPLES = 1000
+from qe_rank.evaluation.tally import RESAMPLES
 
 
 def bootstrap(statistic: Callable[..., float | None], *columns: np.ndarray) -> np.ndarray:
@@ -40,3 +40,13 @@ def williams_test(
     if variance <= 1e-12:
         return None
     return float(stats.t.sf((first - second) * ((count - 1) * (1 + between) / variance) ** 0.5, count - 3))
+
+
+def safe_margin(leads: np.ndarray, gains: np.ndarray) -> float | None:
+    """The lead past which switching has the best lower 95% bound on its mean gain, if any is above zero."""
+    best, margin = 0.0, None
+    for lead in np.unique(np.append(leads, 0)) if len(leads) > 1 else ():
+        taken = np.where(leads > lead, gains, 0)
+        if (bound := taken.mean() - 1.645 * stats.sem(taken)) > best:
+            best, margin = bound, float(lead)
+    return margin

@@ -4,11 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
+from qe_rank.errors import UserError
+
 
 class Translator(ABC):
     """A system under study. `beams` is how many outputs it can offer for one text."""
 
     beams = 1
+    can_sample = False
     chunk_size = 256  # outputs between writes to the cache, and so the most that a crash can lose
 
     @property
@@ -19,6 +22,10 @@ class Translator(ABC):
     @abstractmethod
     def translate(self, texts: list[str], beams: int) -> list[list[str]]:
         """For each text, `beams` translations, best first. Raise if any fails."""
+
+    def sample(self, texts: list[str], count: int) -> list[list[str]]:
+        """For each text, `count` translations drawn by their likelihood, if it `can_sample`."""
+        raise UserError("This translator cannot sample. Try selector=paraphrase_vote.")
 
     def unknown_share(self, texts: Sequence[str]) -> float | None:
         """The share of `texts` that its vocabulary cannot spell, where that is known."""

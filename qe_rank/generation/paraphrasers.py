@@ -6,8 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from qe_rank.data.text import read_lines
 from qe_rank.errors import UserError
+from qe_rank.files.text import lines
 from qe_rank.generation.base import Paraphraser
 from qe_rank.generation.prompts import fill, name_languages
 from qe_rank.generation.search import Search
@@ -53,7 +53,7 @@ class FileParaphraser(Paraphraser):
     def __init__(self, path: Path) -> None:
         self.path = path
         self.paraphrases: dict[str, list[str]] = {}
-        for number, line in enumerate(read_lines(path), 1):
+        for number, line in enumerate(lines(path), 1):
             if line.strip():
                 try:
                     entry = Entry.model_validate_json(line)

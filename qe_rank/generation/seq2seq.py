@@ -11,6 +11,7 @@ import transformers
 from qe_rank import hub
 from qe_rank.batching import chunks, length_batches, map_batches
 from qe_rank.errors import UserError
+from qe_rank.generation.sampling import Drawing, sample
 from qe_rank.generation.search import Search, SpecialTokens, beam_search
 from qe_rank.generation.t5 import T5Decoder, fuse
 
@@ -64,10 +65,13 @@ class Seq2Seq:
         encoded = (ids for chunk in chunks(texts, 1024) for ids in self.tokenizer(chunk).input_ids)
         return sum(self.tokenizer.unk_token_id in ids for ids in encoded) / len(texts)
 
-    def generate(self, prompts: Sequence[str], search: Search, **options: Any) -> list[list[str]]:
-        """`search.beams` texts for each prompt, best first."""
-        found = self.generate_ids(prompts, search, **options)
-        if cut := [row for row, best in enumerate(found) if self.config.eos_token_id not in best[0]]:
+    def generate(
+        self, prompts: Sequence[str], search: Search, sampling: bool = False, **options: Any
+    ) -> list[list[str]]:
+        """`search.beams` texts for each prompt, best first or else sampled."""
+        found = self.generate_ids(prompts, search, sampling, **options)
+        cut = [row for row, best in enumerate(found) if self.config.eos_token_id not in best[0]]
+        if cut and not sampling:
             log.info(f"{self.files.name} hit its length limit on {len(cut)} of {len(found)} texts.")
             for row in cut:
                 log.debug("Cut short: %s", prompts[row])
@@ -75,7 +79,7 @@ class Seq2Seq:
 
     @torch.no_grad()
     def generate_ids(
-        self, prompts: Sequence[str], search: Search, **options: Any
+        self, prompts: Sequence[str], search: Search, sampling: bool = False, **options: Any
     ) -> list[list[tuple[int, ...]]]:
         encoded = self.tokenizer(list(prompts)).input_ids
         lengths = [len(ids) for ids in encoded]
@@ -83,10 +87,12 @@ class Seq2Seq:
             longest = prompts[lengths.index(max(lengths))]
             raise UserError(f"{self.files.name} reads {limit} tokens at most. Split up: {longest[:60]}...")
         batches = length_batches(lengths, TOKEN_BUDGET // search.beams)
-        return map_batches(partial(self._search, search=search, options=options), encoded, batches)
+        return map_batches(
+            partial(self._search, search=search, sampling=sampling, options=options), encoded, batches
+        )
 
     def _search(
-        self, encoded: list[list[int]], search: Search, options: dict[str, Any]
+        self, encoded: list[list[int]], search: Search, sampling: bool, options: dict[str, Any]
     ) -> list[list[tuple[int, ...]]]:
         inputs = self.tokenizer.pad({"input_ids": encoded}, return_tensors="pt").to(self.device)
         limits = [search.length_limit(len(ids)) for ids in encoded]
@@ -96,15 +102,23 @@ class Seq2Seq:
                 config.decoder_start_token_id, self.config.eos_token_id, config.pad_token_id
             )
             decoder = T5Decoder(self.model, inputs.input_ids, inputs.attention_mask, search.beams)
+            if sampling:
+                return list(chunks(sample(decoder, limits, search.beams, special, self.device), search.beams))
             return beam_search(decoder, limits, search, special, self.device)
+        beams = 1 if sampling else search.beams
+        if sampling:
+            inputs = {name: rows.repeat_interleave(search.beams, 0) for name, rows in inputs.items()}
+            options = options | {
+                "logits_processor": transformers.LogitsProcessorList([Drawing(search.beams)])
+            }
         sequences = self.model.generate(
             **inputs,
             **options,
             do_sample=False,
             repetition_penalty=search.repetition_penalty,
             no_repeat_ngram_size=search.no_repeat_ngram_size,
-            num_beams=search.beams,
-            num_return_sequences=search.beams,
+            num_beams=beams,
+            num_return_sequences=beams,
             max_length=max(limits),
             stopping_criteria=[LengthLimits(limits)],
         )

@@ -14,7 +14,7 @@ from qe_rank.generation.seq2seq import Precision, Seq2Seq
 class Seq2SeqTranslator(Translator):
     """Any encoder-decoder model that takes its task from a prompt, or knows only one."""
 
-    chunk_size = 1024
+    can_sample, chunk_size = True, 1024
 
     def __init__(
         self,
@@ -41,6 +41,10 @@ class Seq2SeqTranslator(Translator):
     def translate(self, texts: list[str], beams: int) -> list[list[str]]:
         search = replace(self.search, beams=beams)
         return self.generator.generate(fill(self.prompt, texts), search, **self.options)
+
+    def sample(self, texts: list[str], count: int) -> list[list[str]]:
+        search = replace(self.search, beams=count)
+        return self.generator.generate(fill(self.prompt, texts), search, sampling=True, **self.options)
 
     def unknown_share(self, texts: Sequence[str]) -> float:
         return self.generator.unknown_share(texts)

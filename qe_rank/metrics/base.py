@@ -3,6 +3,8 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
+from qe_rank.evaluation.tally import mean_of
+
 
 class Segment(NamedTuple):
     source: str
@@ -24,3 +26,10 @@ class Metric(ABC):
     @abstractmethod
     def score(self, segments: list[Segment]) -> list[float]:
         """One score per segment."""
+
+    def statistics(self, segments: list[Segment]) -> list[list[float]]:
+        """For each segment, the numbers whose sums give `total` the corpus score, by default a mean."""
+        return [[score, 1] for score in self.score(segments)]
+
+    def total(self, sums: Any) -> float:
+        return mean_of(sums)

@@ -1,10 +1,23 @@
 """Metrics that compare a translation's characters or words with the reference's, by sacrebleu."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import regex
 import sacrebleu
 
 from qe_rank.metrics.base import Metric, Segment
+
+# The languages that BLEU cannot split at spaces, by a script that gives each away.
+UNSPACED = {
+    "ja": "Hiragana",
+    "ko": "Hangul",
+    "zh": "Han",
+    "th": "Thai",
+    "km": "Khmer",
+    "lo": "Lao",
+    "my": "Myanmar",
+}
 
 
 class SurfaceMetric(Metric):
@@ -17,6 +30,13 @@ class SurfaceMetric(Metric):
 
     def score(self, segments: list[Segment]) -> list[float]:
         return [self.scorer.sentence_score(s.translation, [s.reference]).score for s in segments]
+
+    def statistics(self, segments: list[Segment]) -> list[list[float]]:
+        # sacrebleu's own significance tests are built on these two methods, and it has no public ones.
+        return [self.scorer._extract_corpus_statistics([s.translation], [[s.reference]])[0] for s in segments]
+
+    def total(self, sums: Any) -> float:
+        return self.scorer._compute_score_from_stats(list(sums)).score
 
 
 class ChrF(SurfaceMetric):
@@ -32,6 +52,17 @@ class Bleu(SurfaceMetric):
     label = "bleu"
 
     def __init__(self, target: str) -> None:
-        tokenizers = {"zh": "zh", **dict.fromkeys(["ja", "ko", "th", "km", "lo", "my"], "char")}
+        tokenizers = dict.fromkeys(UNSPACED, "char") | {"zh": "zh"}
         tokenize = tokenizers.get(target.replace("_", "-").partition("-")[0], "13a")
         super().__init__(sacrebleu.BLEU, effective_order=True, tokenize=tokenize)
+
+
+def language_by_script(texts: Sequence[str]) -> str:
+    """As much of the language as BLEU needs to know."""
+    text = "".join(texts[:1000])
+    common = (
+        code
+        for code, script in UNSPACED.items()
+        if len(regex.findall(rf"\p{{{script}}}", text)) > len(text) / 10
+    )
+    return next(common, "und")

@@ -1,13 +1,14 @@
 """A pretrained encoder, frozen or tuned."""
 
-from collections.abc import Iterable, Sequence
-from typing import Annotated, Any, Self
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pyarrow as pa
 import torch
 import transformers
-from pydantic import Field
+from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
@@ -17,15 +18,24 @@ from qe_rank.cache import Cache
 from qe_rank.errors import UserError
 from qe_rank.models.tokens import RowTokenizer, Tokens
 
+Precision = Literal["float32", "bfloat16"]
+
 # Padded tokens in one pass over cached states, when only the head runs.
 READING_BUDGET = 2048
 
 # Padding changes Canine's output despite the mask, so there a row's own length decides how far it is padded.
 CANINE_STEP = 16
 
+# Architectures whose layers can run apart from the rest of the model.
+SEPARABLE = ("bert", "roberta", "xlm-roberta", "camembert")
+
 
 class Backbone(nn.Module):
-    """With `cache`, a frozen backbone encodes each row once, and every later epoch and job reads it back."""
+    """With `cache`, a frozen backbone encodes each row once, and every later epoch and job reads it back.
+
+    `layers` cuts the model after that many. The top `tuned_layers` of a frozen backbone still train, over
+    the states of those below. `precision` is that of the frozen layers; a saved model runs in float32.
+    """
 
     def __init__(
         self,
@@ -34,36 +44,73 @@ class Backbone(nn.Module):
         revision: str | None = None,
         max_length: Annotated[int, Field(ge=16)] | None = None,
         cache: bool = False,
+        layers: PositiveInt | None = None,
+        tuned_layers: NonNegativeInt = 0,
+        read_source: bool = True,
+        precision: Precision = "float32",
     ) -> None:
         super().__init__()
-        self.files, self.frozen = hub.fetch(name, revision), frozen
+        self.files, self.frozen, self.tuned_layers = hub.fetch(name, revision), frozen, tuned_layers
         self.config = config = self.files.config()
         if config.is_encoder_decoder:
             raise UserError(f"{name} is an encoder-decoder model, and a backbone must be an encoder.")
-        self.tokenize = RowTokenizer(self.files.tokenizer(split_special_tokens=True), config, max_length)
-        self.model = self.files.model(transformers.AutoModel).requires_grad_(not frozen)
+        if layers and layers > config.num_hidden_layers:
+            raise UserError(f"backbone.layers is {layers}, but {name} has {config.num_hidden_layers}.")
+        self.layers = config.num_hidden_layers = layers or config.num_hidden_layers
+        if tuned_layers and not (frozen and tuned_layers < self.layers and config.model_type in SEPARABLE):
+            raise UserError(
+                "backbone.tuned_layers needs a frozen BERT or RoBERTa with more layers than that."
+            )
+        tokenizer = self.files.tokenizer(split_special_tokens=True)
+        self.tokenize = RowTokenizer(tokenizer, config, max_length, read_source)
+        self.model = self.files.model(transformers.AutoModel, config=config).requires_grad_(not frozen)
+        self.top.requires_grad_(True)
         if getattr(self.model, "pooler", None) is not None:
             self.model.pooler = None  # no head reads it
         self.size: int = config.hidden_size
         self.step = CANINE_STEP if config.model_type == "canine" else 1
-        settings = {"model": name, "revision": self.files.revision}
-        self.cache = Cache("encode", settings, pa.large_list(pa.float32())) if frozen and cache else None
+        self.halved = frozen and precision == "bfloat16"
+        self.settings = {
+            "model": name,
+            "revision": self.files.revision,
+            "layers": self.layers - tuned_layers,
+            "precision": precision,
+        }
+        stored = pa.float16() if self.halved else pa.float32()
+        self.state_bytes = stored.byte_width * self.size
+        self.cache = Cache("encode", self.settings, pa.large_list(stored)) if frozen and cache else None
 
     @property
     def device(self) -> torch.device:
         return self.model.device
 
+    @property
+    def top(self) -> nn.ModuleList:
+        """The layers that train over frozen ones."""
+        return self.model.encoder.layer[-self.tuned_layers :] if self.tuned_layers else nn.ModuleList()
+
     def train(self, mode: bool = True) -> Self:
-        return super().train(mode and not self.frozen)
+        super().train(mode and not self.frozen)
+        self.top.train(mode)
+        return self
 
     def forward(self, batch: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
         """States [rows, length, size] and their mask [rows, length], for one of `batches`."""
         if self.cache:
             rows = [torch.from_dlpack(value.values).view(-1, self.size) for value in self.remember(batch)]
-            states = pad_sequence(rows, batch_first=True).to(self.device)
+            states = pad_sequence(rows, batch_first=True).to(self.device, torch.float32)
         else:
             states = self._encode(batch)
-        return states, self._mask(batch, states.shape[1])
+        mask = self._mask(batch, states.shape[1])
+        for layer in self.top:
+            states = layer(states, mask[:, None, None])
+        return states, mask
+
+    def sides(self, batch: Sequence[Tokens], width: int) -> tuple[Tensor, Tensor]:
+        """Masks [rows, width] of each row's first text and of its last."""
+        spans = torch.tensor([self.tokenize.spans(row) for row in batch], device=self.device)
+        past = torch.arange(width, device=self.device) >= spans.T[:, :, None]
+        return past[0] & ~past[1], past[2] & ~past[3]
 
     def batches(self, rows: Sequence[Tokens], encoding: bool = False) -> list[list[int]]:
         """The rows' indices, in batches of like length that waste little on padding."""
@@ -75,14 +122,14 @@ class Backbone(nn.Module):
         """Each row's cached states, after encoding those that are missing."""
         if not self.cache:
             return []
-        return self.cache.map(self._encode_all, rows, 256, size=lambda row: 4 * self.size * len(row.ids))
+        return self.cache.map(self._encode_all, rows, 256, size=lambda row: self.state_bytes * len(row.ids))
 
     def _encode_all(self, rows: list[Tokens]) -> list[np.ndarray]:
         def encode(batch: list[Tokens]) -> Iterable[np.ndarray]:
-            states = self._encode(batch).cpu().numpy()
+            states = self._encode(batch).to("cpu", torch.float16 if self.halved else torch.float32).numpy()
             return (own[: len(row.ids)].ravel() for own, row in zip(states, batch, strict=True))
 
-        with torch.autocast(self.device.type, enabled=False):  # the cache holds float32, whoever fills it
+        with torch.autocast(self.device.type, enabled=False):  # the same values, whoever fills it
             return map_batches(encode, rows, self.batches(rows, encoding=True))
 
     def _encode(self, batch: Sequence[Tokens]) -> Tensor:
@@ -96,8 +143,21 @@ class Backbone(nn.Module):
             inputs["token_type_ids"] = self._pad([self.tokenize.segment_ids(row) for row in batch], width, 0)
         if is_xlnet:
             inputs["use_mems"] = False
-        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen):
-            return self.model(**inputs).last_hidden_state
+        mixed = torch.autocast(self.device.type, torch.bfloat16) if self.halved else nullcontext()
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen), mixed, self._without_top():
+            return self.model(**inputs).last_hidden_state.float()
+
+    @contextmanager
+    def _without_top(self) -> Iterator[None]:
+        if not self.tuned_layers:
+            yield
+            return
+        whole = self.model.encoder.layer
+        self.model.encoder.layer = whole[: -self.tuned_layers]
+        try:
+            yield
+        finally:
+            self.model.encoder.layer = whole
 
     def _width(self, row: Tokens) -> int:
         return min(-(-len(row.ids) // self.step) * self.step, self.tokenize.max_length)

@@ -1,5 +1,6 @@
 """Heads turn a backbone's states into one number."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Annotated
 
@@ -9,12 +10,50 @@ from torch import Tensor, nn
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
+MADE_UP = -1  # the group of training examples that no person labelled
+
 
 class Head(nn.Module):
     """Built as `Head(input_size, **settings)`. A saved model names its head's class and settings.
 
     Maps states [rows, length, input_size] and a mask [rows, length], padded on the right, to [rows].
     """
+
+
+class PooledHead(Head):
+    """Maps features [rows, size] to [rows]. It pools them with no weights, so they can be cached."""
+
+    sample_size = 1000  # the most records that `adapt` gets
+    centre: Tensor
+    scale: Tensor
+    log_probabilities = False  # whether a row ends with its translation's, and the features with `confidence`
+
+    def __init__(self, size: int) -> None:
+        super().__init__()
+        self.register_buffer("centre", torch.zeros(size))
+        self.register_buffer("scale", torch.ones(size))
+
+    @staticmethod
+    def pool(states: Tensor, first: Tensor, last: Tensor) -> Tensor:
+        """Features from states, and from masks [rows, length] of each row's first text and of its last."""
+        raise NotImplementedError
+
+    @staticmethod
+    def compare(rows: Sequence[tuple[str, ...]]) -> Tensor:
+        """Further features, from the texts themselves."""
+        return torch.empty(len(rows), 0)
+
+    @staticmethod
+    def confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:
+        raise NotImplementedError
+
+    def adapt(self, features: Tensor, labels: Tensor, groups: Tensor) -> None:
+        """Before training, learn to `standardise` from a sample. What is constant there will be ignored."""
+        deviation, mean = torch.std_mean(features, 0, correction=0)
+        self.centre, self.scale = mean, torch.where(deviation > 1e-4, 1 / deviation, 0)
+
+    def standardise(self, features: Tensor) -> Tensor:
+        return (features - self.centre) * self.scale
 
 
 class BiLstmHead(Head):

@@ -1,7 +1,7 @@
 """A scorer as a folder of JSON and safetensors. Opening one imports nothing and unpickles nothing.
 
 model.json          format version, role, backbone and head
-head.safetensors    the head's weights, and the scale of the scores
+head.safetensors    the head's weights, any layers tuned over a frozen backbone, and the scale of the scores
 backbone/           the backbone, unless it is a frozen hub model, which is named by its commit instead
 """
 
@@ -10,18 +10,21 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+import xxhash
+from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, ValidationError
 from safetensors import SafetensorError
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save, save_file
 from torch import Tensor
 
 from qe_rank.errors import UserError, first_line
-from qe_rank.models.backbone import Backbone
+from qe_rank.models import experts  # noqa: F401 (it defines heads)
+from qe_rank.models.backbone import Backbone, Precision
 from qe_rank.models.heads import Head
 from qe_rank.models.scorer import Role, Scorer
-from qe_rank.storage import atomic, read_json, write_json
+from qe_rank.storage import atomic, fingerprint, read_json, write_json
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
 class Description(BaseModel):
@@ -31,14 +34,19 @@ class Description(BaseModel):
     revision: str
     backbone_included: bool
     frozen: bool
-    max_length: int
+    max_length: int = Field(ge=16)
     head: str
     head_settings: dict[str, Any]
+    # Format 1 lacks the rest, and means these values.
+    layers: PositiveInt | None = None
+    tuned_layers: NonNegativeInt = 0
+    read_source: bool = True
+    margin: float | None = None
 
 
-def save_scorer(scorer: Scorer, folder: Path) -> None:
+def _description(scorer: Scorer) -> Description:
     backbone = scorer.backbone
-    description = Description(
+    return Description(
         format_version=FORMAT_VERSION,
         role=scorer.role,
         backbone=backbone.files.name,
@@ -48,7 +56,15 @@ def save_scorer(scorer: Scorer, folder: Path) -> None:
         max_length=backbone.tokenize.max_length,
         head=type(scorer.head).__name__,
         head_settings=scorer.head_settings,
+        layers=backbone.layers,
+        tuned_layers=backbone.tuned_layers,
+        read_source=backbone.tokenize.read_source,
+        margin=scorer.margin,
     )
+
+
+def save_scorer(scorer: Scorer, folder: Path) -> None:
+    backbone, description = scorer.backbone, _description(scorer)
     with atomic(folder) as draft:
         write_json(draft / "model.json", description.model_dump())
         save_file(_own_weights(scorer), draft / "head.safetensors")
@@ -57,7 +73,7 @@ def save_scorer(scorer: Scorer, folder: Path) -> None:
             backbone.tokenize.tokenizer.save_pretrained(draft / "backbone")
 
 
-def load_scorer(folder: Path, cache: bool = False) -> Scorer:
+def load_scorer(folder: Path, cache: bool = False, precision: Precision = "float32") -> Scorer:
     description = _describe(folder)
     heads = {head.__name__: head for head in _subclasses(Head)}
     if description.head not in heads:
@@ -72,6 +88,10 @@ def load_scorer(folder: Path, cache: bool = False) -> Scorer:
         description.revision,
         description.max_length,
         cache,
+        description.layers,
+        description.tuned_layers,
+        description.read_source,
+        precision,
     )
     try:
         head = partial(heads[description.head], **description.head_settings)
@@ -82,13 +102,23 @@ def load_scorer(folder: Path, cache: bool = False) -> Scorer:
         scorer.load_state_dict(weights, strict=False)
     except (OSError, SafetensorError, RuntimeError, TypeError) as error:
         raise UserError(f"The model in {folder} is damaged: {first_line(error)}") from error
+    scorer.margin = description.margin
     return scorer.eval()
 
 
-def model_folders(folder: Path) -> list[Path]:
-    """The folder itself, or the models inside it when a run trained several."""
-    inside = [] if (folder / "model.json").exists() else sorted(folder.glob("*/model.json"))
-    return [file.parent for file in inside] or [folder]
+def model_folders(name: str | Path) -> list[Path]:
+    """A model's folder, or those inside a run's. `shipped` names the estimator in this package."""
+    folder = SHIPPED if name == "shipped" else Path(name).expanduser()
+    for pattern in "model.json", "model/model.json", "*/model.json", "model/*/model.json":
+        if found := sorted(folder.glob(pattern)):
+            return [file.parent for file in found]
+    return [folder]
+
+
+def fingerprint_scorer(scorer: Scorer) -> str:
+    """Of all that decides its scores."""
+    weights = xxhash.xxh3_128_hexdigest(save(_own_weights(scorer)))
+    return fingerprint([weights, _description(scorer).model_dump(exclude={"backbone"})])
 
 
 def _describe(folder: Path) -> Description:
@@ -111,8 +141,14 @@ def _describe(folder: Path) -> Description:
 
 
 def _own_weights(scorer: Scorer) -> dict[str, Tensor]:
-    state = scorer.state_dict()
-    return {name: value.clone() for name, value in state.items() if not name.startswith("backbone.")}
+    """Under the scorer's own names for them."""
+    tuned = set(map(id, scorer.backbone.top.parameters()))
+    state = scorer.state_dict(keep_vars=True)
+    return {
+        name: value.detach().cpu().clone()
+        for name, value in state.items()
+        if not name.startswith("backbone.") or id(value) in tuned
+    }
 
 
 def _subclasses(base: type[Head]) -> Iterator[type[Head]]:

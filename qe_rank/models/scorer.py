@@ -1,19 +1,24 @@
 """The one kind of model: a backbone and a head that give a row of texts a number."""
 
 import logging
-from collections.abc import Iterable, Sequence
+import math
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
-from typing import Literal
+from typing import Any, Literal, NamedTuple
 
+import pyarrow as pa
 import torch
 from torch import Tensor, nn
 
 from qe_rank.batching import chunks
+from qe_rank.cache import Cache
 from qe_rank.errors import UserError
+from qe_rank.files.text import segment
 from qe_rank.models.backbone import Backbone
-from qe_rank.models.heads import Head
+from qe_rank.models.heads import Head, PooledHead
 from qe_rank.models.tokens import Row, Tokens
 from qe_rank.progress import progress
 
@@ -29,6 +34,7 @@ ROLES: dict[Role, tuple[str, ...]] = {
 }
 
 BLOCK = 16384  # rows held as tokens at one time
+STEP = 512  # rows between updates of the progress bar
 UNREADABLE = 0.05  # a share of unknown tokens that deserves a warning
 
 
@@ -45,6 +51,13 @@ class Survey:
         return self.unknown / max(1, self.tokens)
 
 
+class Reading(NamedTuple):
+    """A whole row's score, which is None if its script is unknown, and the pieces that it was read in."""
+
+    score: float | None
+    pieces: int
+
+
 class Scorer(nn.Module):
     """An estimator's scores run from 0 to 100. A ranker's only order the candidates of one source."""
 
@@ -59,44 +72,100 @@ class Scorer(nn.Module):
         self.register_buffer("slope", torch.tensor(100.0))
         self.register_buffer("intercept", torch.tensor(0.0))
         self.register_buffer("label_mean", torch.tensor(50.0))  # of its training data: the constant baseline
+        self.margin: float | None = None  # the lead over the original that paid on a ranker's dev set, if any
 
-    def score(self, *columns: Sequence[str]) -> list[float]:
-        """Score lists of texts: `score(sources, translations)` for an estimator. See `ROLES` for rankers."""
-        names = ROLES[self.role]
-        if len(columns) != len(names) or any(isinstance(column, str) for column in columns):
-            raise UserError(f"This {self.role} takes {len(names)} lists of texts: {', '.join(names)}.")
-        if len({len(column) for column in columns}) > 1:
-            counts = ", ".join(f"{len(column)} {name}s" for column, name in zip(columns, names, strict=True))
-            raise UserError(f"The lists differ in length: {counts}.")
-        rows = list(zip(*columns, strict=True))
-        for number, row in enumerate(rows, 1):
-            if not all(isinstance(text, str) for text in row):
-                raise UserError(f"Row {number} holds something other than text: {row}.")
-        self.survey(enumerate(rows, 1), "the input")
-        return self.predict(rows)
+        self.reads_log_probabilities = bool(self.pooled and self.pooled.log_probabilities)
+        if self.reads_log_probabilities and role != "estimator":
+            raise UserError("Only an estimator can read log-probabilities. Set head.log_probabilities=false.")
+        self.cache = None
+        if self.pooled and backbone.cache and not backbone.tuned_layers:
+            reading = {"max_length": backbone.tokenize.max_length, "source": backbone.tokenize.read_source}
+            settings = backbone.settings | reading | {"pooling": self.pooled.pool.__qualname__}
+            self.cache = Cache("pool", settings, pa.large_list(pa.float32()))
+
+    @property
+    def pooled(self) -> PooledHead | None:
+        return self.head if isinstance(self.head, PooledHead) else None
+
+    def score(self, *columns: Sequence[Any]) -> list[float]:
+        """Score lists of texts: `score(sources, translations)` for an estimator. See `ROLES` for rankers.
+
+        A row in a script that the model cannot read gets NaN.
+        """
+        names = [f"{name}s" for name in ROLES[self.role]]
+        extra = {"log-probabilities": columns[-1]} if self.reads_log_probabilities and columns else {}
+        if len(columns) != len(names) + len(extra) or any(isinstance(column, str) for column in columns):
+            raise UserError(
+                f"This {self.role} takes {len(names)} lists of texts: {', '.join(names)}"
+                + "; and then a list of token log-probabilities for each translation." * len(extra)
+            )
+        readings = self.read(as_rows(dict(zip(names, columns, strict=False)), extra))
+        if unread := [number for number, own in enumerate(readings, 1) if own.score is None]:
+            log.warning(f"{self.backbone.files.name} cannot read the input: rows {unread[:20]} get NaN.")
+        return [math.nan if own.score is None else own.score for own in readings]
+
+    def read(self, rows: Sequence[Row]) -> list[Reading]:
+        """Cuts nothing: a row that is too long gets the mean of its pieces' scores, weighted by length."""
+        tokenize = self.backbone.tokenize
+        texts = [tuple(unicodedata.normalize("NFC", text).strip() for text in row) for row in _texts(rows)]
+        pieces = [
+            [piece + row[len(own) :] for piece in parts] if all(map(tokenize.can_read, own)) else []
+            for row, own, parts in zip(rows, texts, tokenize.pieces(texts), strict=True)
+        ]
+        scores = iter(self.predict(list(chain(*pieces))))
+        readings = []
+        for own in pieces:
+            sizes = [1 + sum(map(len, piece)) for piece in _texts(own)]
+            score = sum(size / sum(sizes) * next(scores) for size in sizes) if own else None
+            readings.append(Reading(score, len(own)))
+        return readings
 
     def forward(self, rows: Sequence[Row]) -> Tensor:
-        """Scores [rows] on the losses' scale. The rows run in batches of like length."""
-        tokens = self.backbone.tokenize(rows)
-        batches = self.backbone.batches(tokens)
-        scores = torch.cat([self._run([tokens[index] for index in batch]) for batch in batches])
-        return scores[torch.tensor(list(chain(*batches))).argsort()]
+        """Scores [rows] on the losses' scale."""
+        if self.pooled:
+            scores = self.head(self.features(rows))
+        else:
+            scores = self._in_batches(lambda batch: self.head(*self.backbone(batch)), rows)
+        return scores.float().sigmoid() if self.role == "estimator" else scores.float()
+
+    def features(self, rows: Sequence[Row]) -> Tensor:
+        """What a pooled head reads of each row."""
+        texts = _texts(rows)
+        if self.cache:
+            features = torch.stack([torch.from_dlpack(value.values) for value in self.remember(rows)])
+        else:
+            features = self._pool(texts)
+        if self.pooled and self.reads_log_probabilities:
+            features = torch.cat(
+                [features, self.pooled.confidence([row[-1] for row in rows]).to(features)], 1
+            )
+        return features.to(self.backbone.device)
+
+    def remember(self, rows: Sequence[Row]) -> list[pa.Scalar]:
+        """Fill whichever caches there are, in batches that suit the backbone."""
+        if self.reads_log_probabilities and any(isinstance(row[-1], str) for row in rows):
+            raise UserError(
+                "This estimator needs the translator's token log-probabilities, and has none here."
+            )
+        texts = _texts(rows)
+        if self.cache:
+            return self.cache.map(lambda own: list(self._pool(own).cpu().numpy()), texts, 2048)
+        return self.backbone.remember(self.backbone.tokenize(texts)) if self.backbone.cache else []
 
     @torch.no_grad()
     def predict(self, rows: Sequence[Row]) -> list[float]:
-        """Final scores, in float32 and without dropout. Equal rows are computed once."""
+        """Final scores, without dropout. Equal rows are computed once, and one that is too long is cut."""
         self.eval()
-        distinct = list(dict.fromkeys(rows))
+        distinct = sorted(dict.fromkeys(rows), key=lambda row: -sum(map(len, row)))
         scores: dict[Row, float] = {}
         with progress(f"{self.role} scores", len(distinct), "rows") as bar:
             for block in chunks(distinct, BLOCK):
-                tokens = self.backbone.tokenize(block)
-                self.backbone.remember(tokens)
-                for batch in self.backbone.batches(tokens):
-                    values = self._run([tokens[index] for index in batch]) * self.slope + self.intercept
+                self.remember(block)
+                for step in chunks(block, STEP):
+                    values = self(step) * self.slope + self.intercept
                     values = values.clamp(0, 100) if self.role == "estimator" else values
-                    scores.update(zip((block[index] for index in batch), values.tolist(), strict=True))
-                    bar.update(len(batch))
+                    scores.update(zip(step, values.tolist(), strict=True))
+                    bar.update(len(step))
         return [scores[row] for row in rows]
 
     def survey(self, rows: Iterable[tuple[int, Row]], name: str) -> Survey:
@@ -104,7 +173,8 @@ class Scorer(nn.Module):
         survey, tokenize = Survey(), self.backbone.tokenize
         unknown = tokenize.tokenizer.unk_token_id
         for block in chunks(rows, BLOCK):
-            for (number, _), tokens in zip(block, tokenize([row for _, row in block]), strict=True):
+            tokenized = tokenize(_texts([row for _, row in block]))
+            for (number, _), tokens in zip(block, tokenized, strict=True):
                 survey.tokens += len(tokens.ids)
                 survey.unknown += tokens.ids.count(unknown)
                 if tokens.cut and number not in survey.cut[-1:]:
@@ -119,6 +189,43 @@ class Scorer(nn.Module):
             log.debug(f"The rows of {name} that were cut: {cut}")
         return survey
 
-    def _run(self, batch: list[Tokens]) -> Tensor:
-        scores = self.head(*self.backbone(batch)).float()
-        return scores.sigmoid() if self.role == "estimator" else scores
+    def _in_batches(self, compute: Callable[[list[Tokens]], Tensor], rows: Sequence[Row]) -> Tensor:
+        """The rows run in batches of like length, and their results come back in order."""
+        tokens = self.backbone.tokenize(_texts(rows))
+        self.backbone.remember(tokens)
+        batches = self.backbone.batches(tokens)
+        results = torch.cat([compute([tokens[index] for index in batch]) for batch in batches])
+        return results[torch.tensor(list(chain(*batches))).argsort()]
+
+    def _pool(self, rows: Sequence[Row]) -> Tensor:
+        head: Any = self.head
+
+        def pool(batch: list[Tokens]) -> Tensor:
+            states, _ = self.backbone(batch)
+            with torch.autocast(states.device.type, enabled=False):
+                return head.pool(states.float(), *self.backbone.sides(batch, states.shape[1]))
+
+        pooled = self._in_batches(pool, rows)
+        return torch.cat([pooled, head.compare(self.backbone.tokenize.seen(rows)).to(pooled)], 1)
+
+
+def as_rows(texts: dict[str, Sequence[Any]], numbers: dict[str, Sequence[Any]] | None = None) -> list[Row]:
+    """Zip a caller's named lists of texts, and then any lists of lists of numbers."""
+    columns = texts | {name: list(map(tuple, column)) for name, column in (numbers or {}).items()}
+    if wrong := [name for name, column in texts.items() if isinstance(column, str)]:
+        raise UserError(f"The {wrong[0]} must be a list of texts, not one text.")
+    if len({len(column) for column in columns.values()}) > 1:
+        counts = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
+        raise UserError(f"The lists differ in length: {counts}.")
+    rows = list(zip(*columns.values(), strict=True))
+    for number, row in enumerate(rows, 1):
+        for text in row[: len(texts)]:
+            if not isinstance(text, str):
+                raise UserError(f"Row {number} holds something other than text: {text!r}.")
+            segment(text, f"Row {number}")
+    return rows
+
+
+def _texts(rows: Sequence[Row]) -> list[Row]:
+    """Rows less the log-probabilities that may end them."""
+    return [row if isinstance(row[-1], str) else row[:-1] for row in rows]

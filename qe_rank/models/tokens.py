@@ -1,12 +1,15 @@
 """Join a row of texts into one sequence, the way its backbone joins a pair."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from qe_rank.errors import UserError
+from qe_rank.segmentation import halve
 
-Row = tuple[str, ...]
+Row = tuple[Any, ...]  # texts; an estimator's may end with a tuple of token log-probabilities
 
+UNKNOWN_LETTERS = 0.2  # a text with a larger share of them is in a script that the backbone cannot read
 DEFAULT_LIMIT = 512  # for backbones with relative positions, which state none
 OFFSET_POSITIONS = ("roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer")
 
@@ -14,14 +17,16 @@ OFFSET_POSITIONS = ("roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mp
 class Tokens(NamedTuple):
     ids: list[int]
     second: int  # where the second text starts
+    last: int  # and the last, which may be the same
     cut: bool
 
 
 class RowTokenizer:
     """Tokenizers know how to join two texts. This learns that pattern and repeats its separator for more."""
 
-    def __init__(self, tokenizer: Any, config: Any, max_length: int | None) -> None:
-        self.tokenizer = tokenizer
+    def __init__(self, tokenizer: Any, config: Any, max_length: int | None, read_source: bool = True) -> None:
+        self.tokenizer, self.read_source = tokenizer, read_source
+        self._knows = cache(lambda letter: tokenizer.unk_token_id not in tokenizer(letter).input_ids)
         positions = getattr(config, "max_position_embeddings", -1)
         if config.model_type in OFFSET_POSITIONS:
             positions -= 2
@@ -39,13 +44,34 @@ class RowTokenizer:
         self.last_segment = max(1, pair.token_type_ids[-1])  # XLNet's summary token has a segment to itself
 
     def __call__(self, rows: Sequence[Row]) -> list[Tokens]:
+        rows = self.seen(rows)
         texts = list(dict.fromkeys(text for row in rows for text in row))
         encoded = self.tokenizer(texts, add_special_tokens=False, verbose=False).input_ids if texts else []
         ids = dict(zip(texts, encoded, strict=True))
         return [self._join([ids[text] for text in row]) for row in rows]
 
+    def seen(self, rows: Sequence[Row]) -> Sequence[Row]:
+        return rows if self.read_source else [("", *row[1:]) for row in rows]
+
+    def pieces(self, rows: Sequence[Row]) -> list[list[Row]]:
+        """Each row, halved until none of it would be cut."""
+        return [
+            [piece for half in self.pieces(halve(row)) for piece in half] if tokens.cut else [row]
+            for row, tokens in zip(rows, self(rows), strict=True)
+        ]
+
+    def can_read(self, text: str) -> bool:
+        known = [self._knows(letter) for letter in text if letter.isalpha()]
+        return known.count(False) <= UNKNOWN_LETTERS * len(known)
+
     def segment_ids(self, tokens: Tokens) -> list[int]:
-        return [int(place >= tokens.second) for place in range(len(tokens.ids) - 1)] + [self.last_segment]
+        last = self.last_segment if tokens.last >= tokens.second else 0  # one text alone is all segment 0
+        return [int(place >= tokens.second) for place in range(len(tokens.ids) - 1)] + [last]
+
+    def spans(self, tokens: Tokens) -> tuple[int, int, int, int]:
+        """Where the first text starts and ends, and where the last does."""
+        ends = tokens.second - len(self.separator), len(tokens.ids) - len(self.suffix)
+        return len(self.prefix), ends[0], tokens.last, ends[1]
 
     def _join(self, texts: list[list[int]]) -> Tokens:
         room = self.max_length - len(self.prefix) - len(self.separator) * (len(texts) - 1) - len(self.suffix)
@@ -54,7 +80,8 @@ class RowTokenizer:
         second = len(ids) + len(self.separator)
         for text in texts[1:]:
             ids += self.separator + text[:keep]
-        return Tokens(ids + self.suffix, second, cut=any(len(text) > keep for text in texts))
+        last = len(ids) - len(texts[-1][:keep])
+        return Tokens(ids + self.suffix, second, last, cut=any(len(text) > keep for text in texts))
 
 
 def longest_kept(lengths: list[int], room: int) -> int:

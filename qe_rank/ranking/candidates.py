@@ -3,8 +3,6 @@
 import mmap
 import tempfile
 from collections.abc import Iterator, Sequence
-from functools import partial
-from typing import TypedDict
 
 import pyarrow as pa
 from datasets import Dataset
@@ -14,23 +12,11 @@ from qe_rank.data.corpus import as_dataset
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric, Segment
 from qe_rank.progress import progress
+from qe_rank.ranking.stages import TEXTS, Group, Stages
 from qe_rank.storage import cache_root
-
-TEXTS = pa.list_(pa.string())
 
 # Sources that go through the three stages together, which bounds memory.
 BLOCK = 1024
-
-
-class Group(TypedDict):
-    """One source's candidates. The first paraphrase is the source itself, and no two are equal."""
-
-    row: int
-    source: str
-    reference: str
-    paraphrases: list[str]
-    translations: list[list[str]]  # [paraphrase][beam]
-    scores: list[list[float]]  # the metric of each translation
 
 
 GROUP_SCHEMA = pa.schema(
@@ -59,11 +45,7 @@ class CachedMetric:
 class Candidates:
     def __init__(self, paraphraser: Paraphraser, translator: Translator, metric: Metric) -> None:
         self.paraphraser, self.translator, self.metric = paraphraser, translator, CachedMetric(metric)
-        self.paraphrase_cache = Cache("paraphrase", paraphraser.settings, TEXTS)
-        self.translation_caches = {
-            beams: Cache("translate", {**translator.settings, "beams": beams}, TEXTS)
-            for beams in {1, translator.beams}
-        }
+        self.stages = Stages(lambda: paraphraser, translator)
 
     def groups(self, corpus: Dataset, beams: int, name: str) -> Dataset:
         """Every source's `Group`, held in a nameless file so that memory stays flat."""
@@ -83,8 +65,8 @@ class Candidates:
                 bar.update(len(block["row"]))
 
     def _block(self, rows: list[int], sources: list[str], references: list[str], beams: int) -> list[Group]:
-        paraphrases = self._paraphrase(sources)
-        translations = self._translate([text for own in paraphrases for text in own], beams)
+        paraphrases = self.stages.paraphrase(sources)
+        translations = self.stages.translate([text for own in paraphrases for text in own], beams)
         groups = [
             Group(
                 row=row,
@@ -106,22 +88,3 @@ class Candidates:
         for group in groups:
             group["scores"] = [[next(scores) for _ in texts] for texts in group["translations"]]
         return groups
-
-    def _paraphrase(self, sources: list[str]) -> list[list[str]]:
-        """Each source, then its distinct paraphrases. A blank source has none."""
-        texts = [source for source in sources if source]
-        paraphraser = self.paraphraser
-        values = self.paraphrase_cache.map(paraphraser.paraphrase, texts, paraphraser.chunk_size, size=len)
-        found = dict(zip(texts, (value.as_py() for value in values), strict=True))
-        return [
-            list(dict.fromkeys([source, *filter(None, map(str.strip, found.get(source, [])))]))
-            for source in sources
-        ]
-
-    def _translate(self, texts: list[str], beams: int) -> dict[str, list[str]]:
-        """A blank text stays blank: a translator would invent something."""
-        texts = [text for text in texts if text]
-        translate = partial(self.translator.translate, beams=beams)
-        chunk_size = max(1, self.translator.chunk_size // beams)
-        values = self.translation_caches[beams].map(translate, texts, chunk_size, size=len)
-        return {"": [""], **dict(zip(texts, (value.as_py() for value in values), strict=True))}

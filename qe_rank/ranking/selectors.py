@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pydantic import NonNegativeFloat
 
-from qe_rank.ranking.candidates import Group
+from qe_rank.checks import failure
+from qe_rank.ranking.stages import Group
 
 Pick = tuple[int, int]
 
@@ -27,8 +28,8 @@ def translated(group: Group, picks: list[Pick]) -> list[Pick]:
     """Leave out blank outputs and copies of the input, unless there is nothing else."""
 
     def is_real(pick: Pick) -> bool:
-        text = group["translations"][pick[0]][pick[1]].strip()
-        return text not in ("", group["source"], group["paraphrases"][pick[0]])
+        text = group["translations"][pick[0]][pick[1]]
+        return not (failure(group["source"], text) or failure(group["paraphrases"][pick[0]], text))
 
     return list(filter(is_real, picks)) or picks
 
@@ -40,6 +41,10 @@ def best(scores: Mapping[Pick, float]) -> Pick:
 
 class Selector(ABC):
     """Chooses with both rankers. `input_scores` has one score per paraphrase."""
+
+    def inputs(self, input_scores: Sequence[float]) -> list[int]:
+        """The paraphrases that the shortlist may draw on. `translate` translates no others."""
+        return list(range(len(input_scores)))
 
     @abstractmethod
     def shortlist(self, group: Group, input_scores: Sequence[float]) -> list[Pick]:
@@ -53,8 +58,11 @@ class Selector(ABC):
 class Cascade(Selector):
     """The paper's: the best paraphrase, then the best of its beams."""
 
+    def inputs(self, input_scores: Sequence[float]) -> list[int]:
+        return [int(np.argmax(input_scores))]
+
     def shortlist(self, group: Group, input_scores: Sequence[float]) -> list[Pick]:
-        return beams_of(group, int(np.argmax(input_scores)))
+        return beams_of(group, *self.inputs(input_scores))
 
     def choose(self, input_scores: Sequence[float], output_scores: Mapping[Pick, float]) -> Pick:
         return best(output_scores)

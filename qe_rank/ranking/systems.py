@@ -3,10 +3,11 @@
 import random
 from collections.abc import Mapping
 
-from qe_rank.models.scorer import ROLES, Role, Scorer
+from qe_rank.models.ensemble import Model
+from qe_rank.models.scorer import ROLES, Role
 from qe_rank.models.tokens import Row
-from qe_rank.ranking.candidates import Group
 from qe_rank.ranking.selectors import Pick, Selector, all_picks, beams_of, best, top_beams, translated
+from qe_rank.ranking.stages import Group
 
 # The candidates that each system chooses among.
 POOLS = {
@@ -21,11 +22,11 @@ def ranker_row(role: Role, group: Group, pick: Pick) -> Row:
     return texts[: len(ROLES[role])]
 
 
-def score_paraphrases(ranker: Scorer, groups: list[Group]) -> list[list[float]]:
+def score_paraphrases(ranker: Model, groups: list[Group]) -> list[list[float]]:
     return [list(own.values()) for own in score_picks(ranker, groups, [top_beams(group) for group in groups])]
 
 
-def score_picks(ranker: Scorer, groups: list[Group], picks: list[list[Pick]]) -> list[dict[Pick, float]]:
+def score_picks(ranker: Model, groups: list[Group], picks: list[list[Pick]]) -> list[dict[Pick, float]]:
     rows = [
         ranker_row(ranker.role, group, pick) for group, own in zip(groups, picks, strict=True) for pick in own
     ]
@@ -37,7 +38,7 @@ def choose(
     decoding: str,
     groups: list[Group],
     input_scores: list[list[float]] | None,
-    output_ranker: Scorer | None,
+    output_ranker: Model | None,
     selector: Selector,
     seed: int,
 ) -> Mapping[str, list[Pick]]:

@@ -26,6 +26,8 @@ def estimator_tables(settings: list[Setting], split: str) -> Iterator[Table]:
         if len(pairs) > 1 and len(settings) > 1:
             yield _by_pair(settings, split, pairs)
         yield _significance(settings, split, pairs)
+    if kinds := list(dict.fromkeys(key[2] for key in keys if key[:2] == [split, "failures"])):
+        yield _failures(settings, split, kinds)
 
 
 def _system_rows(settings: list[Setting], split: str, pair: str, system: str) -> list[list[Cell]]:
@@ -80,3 +82,12 @@ def _significance(settings: list[Setting], split: str, pairs: list[str]) -> Tabl
     )
     header = ["pair", *settings[0].values, "seeds", "Pearson", "low", "high", "p"]
     return Table(f"estimator_{split}_significance", caption, header, rows)
+
+
+def _failures(settings: list[Setting], split: str, kinds: list[str]) -> Table:
+    rows: list[list[Cell]] = [
+        [*setting.values.values(), *(setting.number(f"{split}/failures/{kind}", ".1%") for kind in kinds)]
+        for setting in settings
+    ]
+    caption = f"Made-up failures that score below the translation that they replace, {split}."
+    return Table(f"estimator_{split}_failures", caption, [*settings[0].values, *kinds], rows)

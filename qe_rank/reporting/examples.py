@@ -27,6 +27,8 @@ def notable_examples(predictions: list[Prediction], count: int = 10) -> list[Tab
     records = last_split(predictions)
     if not records:
         return []
+    if "gain" in records[0]:
+        return _selected(records, count)
     return _helped_and_hurt(records, count) if "choices" in records[0] else _misjudged(records, count)
 
 
@@ -69,5 +71,18 @@ def _helped_and_hurt(records: list[Prediction], count: int) -> list[Table]:
         rows = [row(record) for record in ranked[:count] if sign * gain(record, system) > 0]
         caption = f"Most {name} by {system.replace('_', ' + ')}, in {records[0]['metric']}."
         return Table(name, caption, ["source", "paraphrase", "before", "after", "reference", "gain"], rows)
+
+    return [table("helped", 1), table("hurt", -1)]
+
+
+def _selected(records: list[Prediction], count: int) -> list[Table]:
+    def table(name: str, sign: int) -> Table:
+        rows: list[list[Cell]] = [
+            [r["source"], r["baseline"], r["translation"], r["reference"], Number(r["gain"], "+.1f")]
+            for r in sorted(records, key=lambda record: -sign * record["gain"])[:count]
+            if sign * r["gain"] > 0
+        ]
+        caption = f"Most {name} by the selector, in {records[0]['metric']}."
+        return Table(name, caption, ["source", "before", "after", "reference", "gain"], rows)
 
     return [table("helped", 1), table("hurt", -1)]

@@ -21,6 +21,8 @@ def run_figure(curves: list[dict[str, Any]], predictions: list[Prediction]) -> F
     panels: list[tuple[Callable, list]] = [(learning_curves, curves)] if curves else []
     if records and "choices" in records[0]:
         panels += [(gain_against_oracle, records), (gain_against_paraphrases, records)]
+    elif records and "gain" in records[0]:
+        panels += [(gains_by_source, records)]
     elif records:
         panels += [(predicted_against_labels, records)]
     figure = Figure(figsize=(4 * len(panels), 3.2), layout="constrained")
@@ -81,6 +83,11 @@ def gain_against_paraphrases(axes: Axes, records: list[Prediction]) -> None:
     axes.set(
         title="Gain against paraphrases", xlabel="paraphrases", ylabel=f"mean gain in {records[0]['metric']}"
     )
+
+
+def gains_by_source(axes: Axes, records: list[Prediction]) -> None:
+    axes.hist([record["gain"] for record in records], 30)
+    axes.set(title="Gains of the selector", xlabel=f"gain in {records[0]['metric']}", ylabel="sources")
 
 
 def _distinct(values: Iterable[str]) -> list[str]:

@@ -4,14 +4,13 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib import resources
 from pathlib import Path
-
-import jinja2
 
 from qe_rank.reporting.estimator_tables import estimator_tables
 from qe_rank.reporting.examples import notable_examples
+from qe_rank.reporting.pages import render
 from qe_rank.reporting.ranker_tables import ranker_tables
+from qe_rank.reporting.selector_tables import selector_tables
 from qe_rank.reporting.settings import Setting, find_settings
 from qe_rank.reporting.table import Table
 from qe_rank.runs import Run, save_results
@@ -36,6 +35,7 @@ def tables(runs: Sequence[Run]) -> list[Table]:
     return [
         *(table for split in splits for table in estimator_tables(estimators, split)),
         *(table for split in splits for table in ranker_tables(rankers, split)),
+        *(table for split in splits for table in selector_tables(rankers, split)),
     ]
 
 
@@ -55,8 +55,8 @@ def write_report(runs: Sequence[Run], folder: Path) -> Path:
     for table in everything:  # with a byte-order mark, or Excel garbles every accent
         write_text(folder / "tables" / f"{table.name}.csv", "\ufeff" + table.csv())
 
-    template = (resources.files(__package__) / "report.html").read_text(encoding="utf-8")
-    page = jinja2.Template(template, autoescape=True, trim_blocks=True, lstrip_blocks=True).render(
+    page = render(
+        "report.html",
         title=folder.resolve().name,
         runs=runs,
         tables=summary,

@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from qe_rank.files.writers import defuse
+
 LATEX_WORDS = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -53,8 +55,9 @@ class Table:
         rows: list[Sequence[Cell]] = [self.header, *self.rows]
         return [["-" if cell is None else " ".join(str(cell).split()) for cell in row] for row in rows]
 
-    def markdown(self) -> str:
-        rows = [list(map(_markdown, row)) for row in self.texts()]
+    def markdown(self, escape: bool = True) -> str:
+        show = _markdown if escape else str
+        rows = [list(map(show, row)) for row in self.texts()]
         widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
         layout = list(zip(widths, self.numeric, strict=True))
         rows.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in layout])
@@ -65,7 +68,7 @@ class Table:
             )
             for row in rows
         ]
-        sentences = re.sub(r"(?<=\.) (?=[A-Z])", "\n", _markdown(self.caption))
+        sentences = re.sub(r"(?<=\.) (?=[A-Z])", "\n", show(self.caption))
         return f"{sentences}\n\n" + "".join(f"| {line} |\n" for line in lines)
 
     _repr_markdown_ = markdown  # for notebooks
@@ -100,8 +103,7 @@ def _markdown(text: str) -> str:
 def _csv(cell: Cell) -> object:
     if isinstance(cell, Number):
         return cell.value
-    is_formula = cell is not None and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if is_formula else cell
+    return cell and defuse(cell)
 
 
 def _latex(text: str) -> str:

@@ -5,9 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from datasets import Dataset
+
 from qe_rank.data.corpus import Corpus, Split, content_fingerprint
 from qe_rank.errors import UserError
-from qe_rank.models.scorer import Role, Scorer
+from qe_rank.models.ensemble import Model
+from qe_rank.models.scorer import Role
 from qe_rank.training.examples import Examples
 
 
@@ -26,20 +29,11 @@ class Task(ABC):
     """Reads its corpus when it is made, so that a bad file stops a run before the long work."""
 
     def __init__(self, corpus: Corpus, evaluate_on: Sequence[Split], training: bool) -> None:
-        splits: list[Split] = [*(("train", "dev") if training else ()), *evaluate_on]
-        self.data = {split: corpus.load(split) for split in dict.fromkeys(splits)}
-        self.evaluate_on = [split for split in dict.fromkeys(evaluate_on) if len(self.data[split])]
-        if training and not len(self.data["train"]):
-            raise UserError("The data has no training rows. Set data.train.")
-        if evaluate_on and not self.evaluate_on:
-            raise UserError(f"The data has no rows in {' or '.join(evaluate_on)}. See the key evaluate_on.")
+        self.data, self.evaluate_on = read_splits(corpus, ["train", "dev"] if training else [], evaluate_on)
 
     def inputs(self) -> dict[str, Any]:
         """Fingerprints of all that the results depend on, beyond the config and the scorers."""
-        return {
-            "data": {split: content_fingerprint(rows) for split, rows in self.data.items()},
-            "rows": {split: len(rows) for split, rows in self.data.items()},
-        }
+        return describe_data(self.data)
 
     def prepare(self) -> None:  # noqa: B027 (not every task has something to do)
         """Do now all that depends on outside systems, so that none can fail after hours of training."""
@@ -49,5 +43,25 @@ class Task(ABC):
         """What a scorer of this role trains or validates on."""
 
     @abstractmethod
-    def evaluate(self, scorers: Mapping[Role, Scorer]) -> Results:
+    def evaluate(self, scorers: Mapping[Role, Model]) -> Results:
         """Judge scorers, given by role."""
+
+
+def read_splits(
+    corpus: Corpus, learn_from: Sequence[Split], evaluate_on: Sequence[Split]
+) -> tuple[dict[Split, Dataset], list[Split]]:
+    """The data, and those splits of `evaluate_on` that have any."""
+    data = {split: corpus.load(split) for split in dict.fromkeys([*learn_from, *evaluate_on])}
+    present = [split for split in dict.fromkeys(evaluate_on) if len(data[split])]
+    if "train" in data and not len(data["train"]):
+        raise UserError("The data has no training rows. Set data.train.")
+    if evaluate_on and not present:
+        raise UserError(f"The data has no rows in {' or '.join(evaluate_on)}. See the key evaluate_on.")
+    return data, present
+
+
+def describe_data(data: Mapping[Split, Dataset]) -> dict[str, Any]:
+    return {
+        "data": {split: content_fingerprint(rows) for split, rows in data.items()},
+        "rows": {split: len(rows) for split, rows in data.items()},
+    }

@@ -10,12 +10,13 @@ from datasets import Dataset
 
 from qe_rank.batching import chunks
 from qe_rank.data.corpus import ParallelCorpus, Split
-from qe_rank.errors import UserError
 from qe_rank.evaluation.significance import paired_bootstrap
 from qe_rank.metrics.base import Metric, Segment
-from qe_rank.models.scorer import Role, Scorer
-from qe_rank.ranking.candidates import BLOCK, CachedMetric, Candidates, Group
+from qe_rank.models.ensemble import Model
+from qe_rank.models.scorer import Role
+from qe_rank.ranking.candidates import BLOCK, CachedMetric, Candidates
 from qe_rank.ranking.selectors import Selector, all_picks
+from qe_rank.ranking.stages import Group
 from qe_rank.ranking.systems import choose, ranker_row, score_paraphrases
 from qe_rank.storage import cache_root, require_space
 from qe_rank.tasks.base import Results, Task
@@ -46,8 +47,6 @@ class Ranking(Task):
         super().__init__(corpus, evaluate_on, training)
         self.candidates, self.selector, self.seed = candidates, selector, seed
         self.metrics = [candidates.metric, *([CachedMetric(second_metric)] if second_metric else [])]
-        if second_metric and second_metric.label == candidates.metric.label:
-            raise UserError(f"metric and second_metric are both {second_metric.label}. Change one.")
         beams = candidates.translator.beams
         self.decodings = {"greedy": 1} | ({"beam": beams} if beams > 1 else {})
         self._groups: dict[tuple[Split, int], Dataset] = {}
@@ -67,7 +66,9 @@ class Ranking(Task):
 
     def check_space(self) -> None:
         translations = USUAL_CANDIDATES * sum(len(self.data[split]) * beams for split, beams in self.needs())
-        cached = sum(cache.size() for cache in self.candidates.translation_caches.values())
+        cached = sum(
+            self.candidates.stages.translation_cache(beams).size() for beams in self.decodings.values()
+        )
         require_space(cache_root(), BYTES_PER_TRANSLATION * translations - cached, "The candidates")
 
     def prepare(self) -> None:
@@ -82,7 +83,7 @@ class Ranking(Task):
     def examples(self, role: Role, split: Split) -> Examples:
         return Examples(self.groups(split, 1), partial(unpack_group, role))
 
-    def evaluate(self, scorers: Mapping[Role, Scorer]) -> Results:
+    def evaluate(self, scorers: Mapping[Role, Model]) -> Results:
         results = Results()
         for split in self.evaluate_on:
             decoded = {name: self.groups(split, beams) for name, beams in self.decodings.items()}
@@ -97,7 +98,7 @@ class Ranking(Task):
         return results
 
     def _predict(
-        self, scorers: Mapping[Role, Scorer], decoded: dict[str, list[Group]]
+        self, scorers: Mapping[Role, Model], decoded: dict[str, list[Group]]
     ) -> list[dict[str, Any]]:
         """For each source, its greedy candidates and what every system chose."""
         input_ranker, output_ranker = scorers.get("input_ranker"), scorers.get("output_ranker")
@@ -127,7 +128,7 @@ class Ranking(Task):
                 choice[metric.label] = score
         return records
 
-    def _coverage(self, scorers: Mapping[Role, Scorer], split: Split) -> dict[str, float | None]:
+    def _coverage(self, scorers: Mapping[Role, Model], split: Split) -> dict[str, float | None]:
         """What the translator and the rankers cannot read or write."""
         data, translator = self.data[split], self.candidates.translator
         unwritable = translator.unknown_share(data["reference"][:])

@@ -1,4 +1,4 @@
-"""Learning curves, progress and checkpoints."""
+"""Learning curves, progress, the learning rate and checkpoints."""
 
 import logging
 import time
@@ -65,6 +65,18 @@ class ProgressBar(Callback):
         self.bar.close()
 
 
+class Decay(Callback):
+    """Raises the learning rate over the first twentieth of the run, then lowers it steadily to zero."""
+
+    def __init__(self, batches: Batches) -> None:
+        self.total = batches.total
+
+    def on_train_batch_start(self, trainer: Trainer, module: Any, batch: Batch, _: int) -> None:
+        share = min(20 * batch.number, self.total - batch.number + 1) / self.total
+        for group in trainer.optimizers[0].param_groups:
+            group["lr"] = share * group.setdefault("initial_lr", group["lr"])
+
+
 class Checkpoint(Callback):
     """Saves every so often, straight after an optimizer step, and restores what an earlier attempt saved."""
 
@@ -95,6 +107,7 @@ def _parts(trainer: Trainer, module: Any) -> dict[str, Any]:
     callbacks: list[Callback] = trainer.callbacks  # type: ignore[attr-defined]
     return {
         "weights": scorer.head if scorer.backbone.frozen else scorer,
+        "top": scorer.backbone.top,
         "optimizer": trainer.optimizers[0],
         **{callback.state_key: callback for callback in callbacks},
     }

@@ -30,6 +30,10 @@ class Examples:
     def take(self, indices: list[int]) -> list[Example]:
         return [example for record in _records(self.records[indices]) for example in self.unpack(record)]
 
+    def sample(self, count: int) -> list[Example]:
+        """Those of up to `count` records, spread evenly."""
+        return self.take(list(range(0, len(self), -(-len(self) // count))))
+
     def numbered_rows(self) -> Iterator[tuple[int, Row]]:
         for block in self.records.iter(1024):
             for record in _records(block):

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from qe_rank.batching import chunks
 from qe_rank.errors import UserError
+from qe_rank.evaluation.significance import safe_margin
 from qe_rank.models.losses import Loss, PearsonLoss
 from qe_rank.models.scorer import Scorer
 from qe_rank.training.batches import Batch
@@ -19,19 +20,26 @@ OptimizerFactory = Callable[..., torch.optim.Optimizer]
 
 
 class ScorerModule(LightningModule):
-    def __init__(self, scorer: Scorer, loss: Loss, optimizer: OptimizerFactory, seed: int) -> None:
+    def __init__(
+        self, scorer: Scorer, loss: Loss, optimizer: OptimizerFactory, seed: int, backbone_lr_factor: float
+    ) -> None:
         super().__init__()
         self.scorer, self.loss, self.optimizer, self.seed = scorer, loss, optimizer, seed
+        self.backbone_lr_factor = backbone_lr_factor
 
     def loss_groups(self, groups: Tensor) -> Tensor:
         """Which examples of a batch the loss compares."""
         raise NotImplementedError
 
-    def finish(self, train: Examples) -> None:
+    def finish(self, train: Examples, dev: Examples) -> None:
         """The last touches, once the weights are final."""
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
-        return self.optimizer([weight for weight in self.parameters() if weight.requires_grad])
+        parts = self.scorer.backbone, self.scorer.head
+        groups = [{"params": [w for w in part.parameters() if w.requires_grad]} for part in parts]
+        optimizer = self.optimizer(groups)
+        optimizer.param_groups[0]["lr"] *= self.backbone_lr_factor
+        return optimizer
 
     def on_fit_start(self) -> None:
         self.train()  # pretrained models arrive with dropout off, and Lightning leaves them so
@@ -100,12 +108,12 @@ class QualityEstimator(ScorerModule):
     def loss_groups(self, groups: Tensor) -> Tensor:
         return torch.zeros_like(groups)
 
-    def finish(self, train: Examples) -> None:
+    def finish(self, train: Examples, dev: Examples) -> None:
         """Record the constant baseline. If the loss only ordered the scores, fit them to the labels."""
         self.scorer.label_mean.fill_(np.mean(train.records["label"][:]))
         if self.loss.sets_scale:
             return
-        sample = train.take(list(range(0, len(train), -(-len(train) // self.CALIBRATION_ROWS))))
+        sample = train.sample(self.CALIBRATION_ROWS)
         scores = np.array(self.scorer.predict([example.texts for example in sample])) / 100
         labels = np.array([example.label for example in sample])
         slope = np.cov(scores, labels, bias=True)[0, 1] / scores.var() if scores.var() else 0
@@ -119,3 +127,15 @@ class Ranker(ScorerModule):
 
     def loss_groups(self, groups: Tensor) -> Tensor:
         return groups
+
+    def finish(self, train: Examples, dev: Examples) -> None:
+        """Set the margin: how far a candidate must lead the original, which comes first, to replace it."""
+        leads, gains = [], []
+        for block in chunks(range(len(dev)), 256):
+            groups = [dev.take([index]) for index in block]
+            scores = iter(self.scorer.predict([example.texts for group in groups for example in group]))
+            for group in groups:
+                own = np.array([next(scores) for _ in group])
+                leads.append(own.max() - own[0])
+                gains.append(group[own.argmax()].label - group[0].label)
+        self.scorer.margin = safe_margin(np.array(leads), np.array(gains))

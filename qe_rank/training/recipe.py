@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
 from lightning import Trainer
 from lightning.pytorch.utilities.exceptions import SIGTERMException
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
@@ -17,9 +18,10 @@ from qe_rank.models.scorer import BLOCK, Scorer
 from qe_rank.reporting.tracking import Tracker
 from qe_rank.storage import require_space
 from qe_rank.training.batches import Batches, BatchModule
-from qe_rank.training.callbacks import Checkpoint, Curve, ProgressBar
+from qe_rank.training.callbacks import Checkpoint, Curve, Decay, ProgressBar
 from qe_rank.training.examples import Examples
 from qe_rank.training.modules import OptimizerFactory, QualityEstimator, Ranker
+from qe_rank.training.ranks import trainer_options
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,8 @@ class Schedule:
     accumulate_grad_batches: PositiveInt = 1
     gradient_clip_val: PositiveFloat | None = None
     checkpoint_seconds: NonNegativeFloat = 300
+    decay: bool = False
+    backbone_lr_factor: PositiveFloat = 1
 
 
 @dataclass(frozen=True)
@@ -56,16 +60,16 @@ class Recipe:
         self._encode_ahead(scorer.to(self.hardware.device), train, dev)
         schedule = self.schedule
         kind = QualityEstimator if scorer.role == "estimator" else Ranker
-        module = kind(scorer, self.loss, self.optimizer, self.seed)
+        module = kind(scorer, self.loss, self.optimizer, self.seed, schedule.backbone_lr_factor)
         saver = Checkpoint(checkpoint, schedule.checkpoint_seconds)
         batches = Batches(train, schedule.batch_size, schedule.max_epochs, self.seed, saver.done, ranks=ranks)
         curve = Curve(batches, dev, tracker)
         trainer = Trainer(
-            **self.hardware.trainer_options(),
+            **trainer_options(self.hardware),
             max_epochs=1,  # the batches run through all of ours
             accumulate_grad_batches=schedule.accumulate_grad_batches,
             gradient_clip_val=schedule.gradient_clip_val,
-            callbacks=[curve, ProgressBar(batches), saver],
+            callbacks=[curve, ProgressBar(batches), *[Decay(batches)] * schedule.decay, saver],
             logger=False,
             enable_checkpointing=False,
             enable_model_summary=False,
@@ -77,16 +81,23 @@ class Recipe:
         except SIGTERMException:
             raise SystemExit(128 + signal.SIGTERM) from None  # Lightning's own exit code would mean success
         scorer.zero_grad()
-        module.to(self.hardware.device).finish(train)
+        module.to(self.hardware.device).finish(train, dev)
         return curve.points
 
     def _encode_ahead(self, scorer: Scorer, train: Examples, dev: Examples) -> None:
-        """Report unreadable text, and fill a frozen backbone's cache in batches that suit it."""
+        """Report unreadable text, fill a frozen backbone's cache, and let a pooled head see its features."""
         backbone = scorer.backbone
         survey = scorer.survey(train.numbered_rows(), "the training data")
         if backbone.cache:
-            needed = 4 * backbone.size * survey.tokens - backbone.cache.size()
+            needed = backbone.state_bytes * survey.tokens - backbone.cache.size()
             require_space(backbone.cache.folder, needed, "The frozen backbone's states (backbone.cache)")
             for examples in (train, dev):
                 for block in chunks((row for _, row in examples.numbered_rows()), BLOCK):
-                    backbone.remember(backbone.tokenize(block))
+                    scorer.remember(block)
+        if scorer.pooled:
+            rows, labels, groups = zip(*train.sample(scorer.pooled.sample_size), strict=True)
+            with torch.no_grad():
+                features = scorer.eval().features(rows)
+                scorer.pooled.adapt(
+                    features, features.new_tensor(labels) / 100, torch.tensor(groups).to(features.device)
+                )

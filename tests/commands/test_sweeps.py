@@ -6,7 +6,7 @@ from qe_rank import conf
 from qe_rank.runs import read_runs
 from tests.support.commands import SHORT_OUTPUTS
 
-SHRUNK = ["trainer.max_epochs=1", "head.sizes=[4]", "data.limit={train:4,dev:2,test:3}", *SHORT_OUTPUTS]
+SHRUNK = ["trainer.max_epochs=1", "data.limit={train:4,dev:2,test:3}", *SHORT_OUTPUTS]
 
 # Each sweep's number of settings, and words that its tables must hold.
 SWEEPS = {
@@ -14,6 +14,9 @@ SWEEPS = {
     "qe_data_mixes": (4, ["mlqe/mix_varied_en-de", "mlqe/mix_en-zh", "the paper's measure"]),
     "qe_backbones": (4, ["bert", "phobert", "canine", "xlnet"]),
     "qe_losses": (2, ["mse", "pearson"]),
+    "qe_ablations": (7, ["no_alignment", "log_probabilities", "half_missing", "LaBSE"]),
+    "qe_encodings": (6, ["layer_12", "no_source", "mbert"]),
+    "selectors": (7, ["sample_consensus", "longest beam", "chrf gain", "seconds"]),
     "rank_en_de": (
         5,
         ["flan-t5-xxl", "beam + both", "oracle", "sentence comet", "sentence chrf", "deberta-v3"],
@@ -28,7 +31,9 @@ SWEEPS = {
 )
 def test_each_named_sweep_reaches_its_tables(cli, sweep):
     settings, words = SWEEPS[sweep]
-    result = cli("train", f"sweep={sweep}", "seed=0", *SHRUNK)
+    command = "evaluate" if sweep == "selectors" else "train"
+    shallow = ["backbone.layers=2"] * (sweep == "qe_encodings")  # the tiny mBERT has no more
+    result = cli(command, f"sweep={sweep}", "seed=0", *SHRUNK, *shallow)
     (folder,) = Path("multirun").iterdir()
     assert len(read_runs(folder)) == settings
     assert [word for word in words if word not in result.out] == []

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from qe_rank.data.corpus import Limit
 from qe_rank.data.parallel import ParallelFiles
-from qe_rank.data.text import parse_tsv, split_lines
 from qe_rank.errors import UserError
+from qe_rank.files.text import split_lines
 
 ODD = st.text('ab "ü\u2028\u2029\x85\x0b\r', max_size=6).filter(lambda text: not text.endswith("\r"))
 
@@ -23,22 +23,6 @@ def test_lines_survive_however_they_were_saved(lines, ending, encoding, final_ne
     lines = [*lines, "last"]
     content = (ending.join(lines) + ending * final_newline).encode(encoding)
     assert split_lines(content, "file") == lines
-
-
-@given(st.lists(st.tuples(ODD | st.sampled_from(["None", "NA", "007", '"open']), st.floats(-1e6, 1e6))))
-def test_a_table_keeps_every_row_and_its_text(rows):
-    lines = ["Text\tscore", *(f"{text}\t{score}" for text, score in rows)]
-    table = parse_tsv(lines, "file", ["text"], ["score"])
-    assert list(zip(table["text"], table["score"], strict=True)) == rows
-
-
-@pytest.mark.parametrize(
-    ("line", "message"),
-    [("a", "line 3: 1 fields"), ("a\tnan", "line 3: score is 'nan'"), ("a\t", "line 3: score is ''")],
-)
-def test_a_bad_row_is_named(line, message):
-    with pytest.raises(UserError, match=f"file, {message}"):
-        parse_tsv(["text\tscore", "a\t1", line], "file", ["text"], ["score"])
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])

@@ -53,7 +53,7 @@ def test_train_save_load_and_predict(cli, caplog, backbone, head, frozen):
     assert together == pytest.approx([model.predict([row])[0] for row in odd], abs=1e-4)
     assert all(math.isfinite(score) and 0 <= score <= 100 for score in together)
     assert model.predict([(sources[1], "Eins", "Vier.")]) != together[-1:]
-    model.score(["a", long], ["b", "c"])
+    model.survey(enumerate([("a", "b"), (long, "c")], 1), "the input")
     assert "1 of the rows of the input, [2]" in caplog.text
 
 
@@ -72,5 +72,6 @@ def test_states_are_the_libraries_own_with_or_without_the_cache(name):
 def test_unreadable_text_is_reported(cli, caplog):
     cli("train", *ESTIMATOR, "hydra.run.dir=run")
     assert metrics("run")["test/en-zh/unknown_share"] == 0
-    qe_rank.load("run/model").score(["මම ගෙදර යනවා"], ["Yes"])
-    assert "cannot read the input: " in caplog.text
+    unread, read = qe_rank.load("run/model").score(["මම ගෙදර යනවා", "Yes 😀"], ["Yes", "Ja 😀"])
+    assert (math.isnan(unread), math.isnan(read)) == (True, False)
+    assert "cannot read the input: rows [1]" in caplog.text

@@ -52,14 +52,23 @@ def test_format_1_still_opens():
     assert len(set(model.score(*TEXTS))) == 2
 
 
+def test_format_2_still_opens():
+    """As above. This one has a cut backbone, a tuned layer and a margin."""
+    model = qe_rank.load(Path(__file__).with_name("format_2"))
+    assert (model.role, model.backbone.layers, model.margin) == ("input_ranker", 3, 0.25)
+    assert model.backbone.model.encoder.layer[2].output.dense.bias.tolist() == [0.5] * 16
+    assert len(set(model.score(*TEXTS))) == 2
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 2}, "newer qe_rank"),
+        ({"format_version": 3}, "newer qe_rank"),
         ({"head": "os.system"}, "needs the head os.system"),
         ({"head_settings": {"sizes": [4, 4], "dropout": 0}}, "do not fit"),
         ({"head_settings": {"sizes": [5], "dropout": 0}}, "damaged"),
         ({"role": None}, "damaged"),
+        ({"layers": 9}, "has 2"),
     ],
 )
 def test_a_bad_folder_is_refused(change, message):

@@ -47,3 +47,12 @@ def metrics(folder):
 
 def predictions(folder):
     return [json.loads(line) for line in (Path(folder) / "predictions.jsonl").read_bytes().splitlines()]
+
+
+def write(name, lines, encoding="utf-8"):
+    Path(name).write_bytes("".join(f"{line}\n" for line in lines).encode(encoding))
+    return name
+
+
+def objects(text):
+    return [json.loads(line) for line in text.splitlines()]

@@ -12,12 +12,14 @@ from qe_rank.data.sample import GradedSample, ParallelSample
 MLQE_HEADER = "index\toriginal\ttranslation\tscores\tmean\tz_scores\tz_mean\tmodel_scores"
 
 
-def write_archive(path, lines):
-    content = "".join(f"{line}\n" for line in lines).encode()
-    member = tarfile.TarInfo("folder/table.df.short.tsv")
-    member.size = len(content)
+def write_archive(path, lines, log_probabilities=()):
+    files = {"table.df.short.tsv": lines, "word-probas/word_probas.set.pair": log_probabilities}
     with tarfile.open(path, "w:gz") as archive:
-        archive.addfile(member, io.BytesIO(content))
+        for name in filter(files.get, files):
+            content = "".join(f"{line}\n" for line in files[name]).encode()
+            member = tarfile.TarInfo(f"folder/{name}")
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
 
 
 def write_xml(path, texts):
@@ -40,7 +42,7 @@ def build_corpora(root):
             f"{r['label'] / 30 + rng.random()}\t{-rng.random()}"
             for r in rng.sample(graded, 12)
         ]
-        write_archive(root / "mlqe" / name, [MLQE_HEADER, *rows])
+        write_archive(root / "mlqe" / name, [MLQE_HEADER, *rows], [f"{-rng.random()} -0.5 -1" for _ in rows])
 
     parallel = ParallelSample("en", "de", Limit()).load("train")
     for target in ("de", "nl"):

@@ -4,6 +4,7 @@ import io
 import json
 import string
 from collections import Counter
+from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 
 import sentencepiece
@@ -50,7 +51,7 @@ def write_json(path, content):
     path.write_text(json.dumps(content))
 
 
-def bert(folder):
+def bert(folder, **changes):
     characters = sorted(set("".join(LINES) + string.printable) - set(string.whitespace))
     words = [word for word, _ in Counter(" ".join(LINES).split()).most_common(1500) if word.isalpha()]
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
@@ -59,7 +60,7 @@ def bert(folder):
         {token: index for index, token in enumerate(vocabulary)}, do_lower_case=False
     )
     tokenizer.save_pretrained(folder)
-    tf.BertForMaskedLM(tf.BertConfig(vocab_size=12_000, **SIZE)).save_pretrained(folder)
+    tf.BertForMaskedLM(tf.BertConfig(vocab_size=12_000, **SIZE | changes)).save_pretrained(folder)
 
 
 def canine(folder):
@@ -182,6 +183,7 @@ MODELS = {
     "facebook/nllb-200-distilled-600M": nllb,
     "Unbabel/wmt22-comet-da": comet,
     "Unbabel/wmt22-cometkiwi-da": lambda folder: comet(folder, KIWI),
+    "sentence-transformers/LaBSE": lambda folder: bert(folder, num_hidden_layers=12, initializer_range=0.2),
 }
 
 
@@ -193,3 +195,12 @@ def build_hub(root):
         (repository / "refs" / "main").write_text(commit)
         torch.manual_seed(number)
         build(repository / "snapshots" / commit)
+
+
+def build_estimator(folder):
+    """The shipped estimator's recipe over the tiny LaBSE, which its real weights do not fit."""
+    from qe_rank.commands.cli import main
+
+    overrides = ["experiment=qe_shipped", "data=sample/graded", "backbone.layers=2", "backbone.cache=false"]
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        assert main(["train", *overrides, "head.ridge=10", "evaluate_on=[]", f"hydra.run.dir={folder}"]) == 0

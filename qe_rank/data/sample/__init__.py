@@ -4,7 +4,8 @@ from pathlib import Path
 
 from qe_rank.data.corpus import LabelledCorpus, Limit, Split
 from qe_rank.data.parallel import ParallelFiles
-from qe_rank.data.text import parse_tsv, read_lines
+from qe_rank.files.columns import number
+from qe_rank.files.delimited import read_literal_tsv
 
 FOLDER = Path(__file__).parent
 
@@ -12,7 +13,9 @@ FOLDER = Path(__file__).parent
 class GradedSample(LabelledCorpus):
     def read(self, split: Split) -> dict[str, list]:
         path = FOLDER / f"{split}.tsv"
-        table = parse_tsv(read_lines(path), str(path), ["source", "translation"], ["score"])
+        table = read_literal_tsv(
+            path.read_bytes(), str(path), {"source": None, "translation": None, "score": number}
+        )
         scores = table.pop("score")
         count = len(scores)
         return {

@@ -1,0 +1,4 @@
+# @package _global_
+# Read layer 10.
+backbone:
+  layers: 10

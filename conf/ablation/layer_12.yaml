@@ -1,0 +1,4 @@
+# @package _global_
+# Read layer 12.
+backbone:
+  layers: 12

@@ -1,0 +1,4 @@
+# @package _global_
+# Read layer 6.
+backbone:
+  layers: 6

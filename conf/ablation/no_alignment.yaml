@@ -1,0 +1,4 @@
+# @package _global_
+# Mean states and lengths alone.
+head:
+  alignment: false

@@ -1,0 +1,4 @@
+# @package _global_
+# Train on the annotators' raw scores.
+estimator:
+  labels: raw

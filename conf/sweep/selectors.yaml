@@ -1,0 +1,10 @@
+# @package _global_
+# For `evaluate`: the selectors that need no ranker.
+defaults:
+  - override /experiment: selection
+
+hydra:
+  mode: MULTIRUN
+  sweeper:
+    params:
+      selector: mbr,estimator,estimator_mbr,paraphrase_consensus,paraphrase_vote,sample_consensus,weighted

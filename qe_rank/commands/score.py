@@ -1,0 +1,101 @@
+"""`qe-rank score`: a score for each segment, and the systems' totals."""
+
+import logging
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from qe_rank.commands.file_io import FileJob, Result
+from qe_rank.errors import UserError
+from qe_rank.files.columns import Record, numbers
+from qe_rank.files.output import replacing
+from qe_rank.files.text import segment
+
+if TYPE_CHECKING:
+    from qe_rank.scoring.assessment import Assessment
+    from qe_rank.scoring.comparison import Comparison
+    from qe_rank.scoring.review import Worst
+
+log = logging.getLogger(__name__)
+
+PAGE_SEGMENTS = 1000
+
+
+def score(arguments: Namespace) -> int:
+    several = len(arguments.translation or ()) > 1
+    if several and (arguments.min_score is not None or arguments.log_probabilities):
+        raise UserError("--min-score and --log-probabilities take one system at a time.")
+    job = FileJob(arguments)
+    records = job.spool(job.records(("source", "translation"), ("reference", "log_probabilities")))
+    references = [text for record in islice(records, 1000) for text in record.values("reference", segment)]
+    tools = job.tools()
+    comparison = tools.comparison(references or None, arguments.to)
+
+    from qe_rank.scoring.review import Worst, summary_table
+
+    worst = Worst(max(arguments.worst, PAGE_SEGMENTS if arguments.html else 0))
+    job.write(_results(job, comparison, worst, tools.signature), as_table=arguments.min_score is not None)
+    summary = summary_table(summaries := comparison.summaries(), len(records))
+    log.info("%s", summary.markdown(escape=False).strip())
+    if unread := sum(own.flags.get("unreadable", 0) for own in summaries.values()):
+        log.warning(f"The model cannot read the script of {unread} of the pairs, so they have no score.")
+    if arguments.worst:
+        log.info("\n%s", worst.listing(arguments.worst))
+    if arguments.html:
+        from qe_rank.reporting.pages import render
+
+        page = render(
+            "review.html", title="Review", tables=[summary, worst.table()], signature=tools.signature
+        )
+        with replacing(arguments.html) as draft:
+            draft.write_text(page, encoding="utf-8")
+    return 0
+
+
+def _results(job: FileJob, comparison: "Comparison", worst: "Worst", signature: str) -> Iterator[Result]:
+    least, kept = job.arguments.min_score, 0
+    for block in job.blocks():
+        systems: dict[str, list] = {}
+        for _, record in block:
+            source = record.values("source", segment)
+            tokens = (
+                record.values("log_probabilities", numbers)
+                if comparison.model.reads_log_probabilities
+                else []
+            )
+            for name, text in zip(
+                record.columns["translation"], record.values("translation", segment), strict=True
+            ):
+                systems.setdefault(name, []).append((*source, text, *tokens))
+        references = [text for _, record in block for text in record.values("reference", segment)]
+        for (number, record), assessments in zip(block, comparison.add(systems, references), strict=True):
+            for name, own in zip(systems, assessments, strict=True):
+                worst.add(number, name, own)
+            first = assessments[0].score
+            if least is None or (first is not None and round(first, 2) >= least):
+                kept += 1
+                yield _result(number, record, dict(zip(systems, assessments, strict=True)), signature)
+    if least is not None:
+        log.info(f"Kept {kept:,} of {len(job.spooled):,} segments.")
+
+
+def _result(number: int, record: Record, systems: dict[str, "Assessment"], signature: str) -> Result:
+    shown: list[str] = []
+    columns: dict[str, Any] = {}
+    details: dict[str, Any] = {
+        role: text for role in ("source", "reference") for text in record.values(role, segment)
+    }
+    for name, own in systems.items():
+        values = {
+            key: None if v is None else round(v, 2) for key, v in {"score": own.score, **own.metrics}.items()
+        }
+        shown += ["nan" if value is None else f"{value:.2f}" for value in values.values()]
+        found = {"translation": own.translation, **values, "flags": own.flags}
+        prefix = f"{name}_qe_" if len(systems) > 1 else "qe_"
+        columns |= {prefix + key: value for key, value in (values | {"flags": " ".join(own.flags)}).items()}
+        if len(systems) > 1:
+            details.setdefault("systems", {})[name] = found
+        else:
+            details |= found
+    return Result(number, record, "\t".join(shown), details | {"signature": signature}, columns)

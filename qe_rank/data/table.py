@@ -1,0 +1,47 @@
+"""A corpus in tables of any format."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from qe_rank.data.corpus import Limit
+from qe_rank.data.own import OwnCorpus, Scale, Share
+from qe_rank.files.columns import Columns, Record
+from qe_rank.files.tables import Dialect, read_table
+
+
+@dataclass(frozen=True)
+class ColumnNames:
+    """Needed only where a column lacks one of the usual names."""
+
+    source: str | None = None
+    translation: str | None = None
+    reference: str | None = None
+    label: str | None = None
+    pair: str | None = None
+
+
+class TableFiles(OwnCorpus):
+    def __init__(
+        self,
+        source: str,
+        target: str,
+        train: Path | None,
+        dev: Path | None,
+        test: Path | None,
+        limit: Limit,
+        scale: Scale | None,
+        holdout: Share,
+        columns: ColumnNames,
+        dialect: Dialect,
+    ) -> None:
+        super().__init__(source, target, {"train": train, "dev": dev, "test": test}, limit, scale, holdout)
+        self.named = {role: [name] for role, name in asdict(columns).items() if name}
+        self.dialect = dialect
+
+    def records(self, path: Path, labelled: bool) -> Iterator[Record]:
+        if labelled:
+            columns = Columns(("source", "translation", "label"), ("pair", "log_probabilities"), self.named)
+        else:
+            columns = Columns(("source", "reference"), (), self.named)
+        return read_table(path, columns, self.dialect)

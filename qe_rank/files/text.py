@@ -1,0 +1,111 @@
+"""Lines of text, from a file, a pipe or stdin."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import zip_longest
+from pathlib import Path
+from typing import IO, Any
+
+from qe_rank.errors import UserError
+
+STDIN = Path("-")
+LINE_LIMIT = 10_000_000  # characters; a table's line may hold many segments
+SEGMENT_LIMIT = 100_000
+
+# No decoder yields a lone surrogate, so one can mark bad bytes until their line is known.
+INVALID = "\udfff"
+codecs.register_error("qe_rank.mark", lambda error: (INVALID, error.end))
+
+
+def name_of(path: Path) -> str:
+    return "stdin" if path == STDIN else str(path)
+
+
+@contextmanager
+def open_binary(path: Path) -> Iterator[IO[bytes]]:
+    if path == STDIN:
+        yield sys.stdin.buffer
+        return
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
+    with file:
+        yield file
+
+
+def decode_lines(file: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
+    """Each line with its ending. Only LF or CRLF ends one: `str.splitlines` would split at U+2028 too."""
+    advice = "Save the file as UTF-8, or give its encoding, such as cp1252 or utf-16."
+    try:
+        text = io.TextIOWrapper(file, encoding, "qe_rank.mark", newline="\n")
+    except LookupError as error:
+        raise UserError(f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252.") from error
+    number = 0
+    try:
+        for number, line in enumerate(iter(lambda: text.readline(LINE_LIMIT + 1), ""), 1):
+            if "\0" in line:
+                raise UserError(f"{name}, line {number}: NUL bytes, as UTF-16 has. {advice}")
+            if INVALID in line:
+                raise UserError(f"{name}, line {number}: not valid {encoding.upper()}. {advice}")
+            if number == 1 and not line.endswith("\n") and line.count("\r") > 1:
+                raise UserError(f"{name} ends its lines with CR alone, as old Macs did. Use LF or CRLF.")
+            if len(line) > LINE_LIMIT:
+                raise UserError(f"{name}, line {number}: over the limit of {LINE_LIMIT:,} characters.")
+            if line := line.removeprefix("\ufeff"):  # files joined with `cat` have one further down, too
+                yield line
+    except UnicodeError as error:
+        raise UserError(f"{name}, line {number + 1}: not valid {encoding.upper()}. {advice}") from error
+    finally:
+        if not text.closed:
+            text.detach()
+
+
+def chomp(line: str) -> str:
+    return line.removesuffix("\n").removesuffix("\r")
+
+
+def lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
+    with open_binary(path) as file:
+        yield from map(chomp, decode_lines(file, name_of(path), encoding))
+
+
+def split_lines(content: bytes, name: str) -> list[str]:
+    return list(map(chomp, decode_lines(io.BytesIO(content), name)))
+
+
+def parallel_lines(paths: list[Path], encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
+    """A line from each file. A blank one keeps its place, and the files must end together."""
+    if paths.count(STDIN) > 1:
+        raise UserError("Only one input can come from stdin.")
+    rows = zip_longest(*(lines(path, encoding) for path in paths))
+    for number, row in enumerate(rows, 1):
+        if None in row:
+            counts = [number - (line is None) for line in row]
+            for rest in rows:
+                counts = [count + (line is not None) for count, line in zip(counts, rest, strict=True)]
+            other = next(place for place, count in enumerate(counts) if count != counts[0])
+            raise UserError(
+                f"{name_of(paths[0])} has {counts[0]} segments, but {name_of(paths[other])} has "
+                f"{counts[other]}."
+            )
+        yield tuple(
+            segment(line, f"{name_of(path)}, line {number}") for line, path in zip(row, paths, strict=True)
+        )
+
+
+def segment(value: Any, where: str) -> str:
+    """A cell as the text that models will read. An empty cell is blank text."""
+    if isinstance(value, list | dict | bytes):
+        raise UserError(f"{where} should be text, but is {type(value).__name__}.")
+    text = "" if value is None or value != value else str(value)  # pandas writes an empty cell as NaN
+    if len(text) > SEGMENT_LIMIT:
+        raise UserError(f"{where} has {len(text):,} characters, over the limit of {SEGMENT_LIMIT:,}.")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise UserError(f"{where} is not valid Unicode: it holds half of a surrogate pair.") from error
+    return text

@@ -1,0 +1,62 @@
+"""Epsilon sampling (Hewitt et al., 2022) with fixed draws, so that a text's samples depend on it alone."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+from torch import Tensor
+
+from qe_rank.generation.search import Decoder, SpecialTokens
+
+EPSILON = 0.02  # a less likely token is never drawn, unless it is the likeliest
+OPTIONS = 16  # tokens that are looked at
+
+
+@cache
+def _draws(step: int, count: int) -> Tensor:
+    """One from each of `count` equal slices of 0 to 1, which spreads a few samples better than chance."""
+    chance = np.random.RandomState(step)  # this stream never changes
+    return torch.tensor((chance.permutation(count) + chance.rand(count)) / count, dtype=torch.float32)
+
+
+def draw(logits: Tensor, step: int, seats: Tensor, count: int) -> Tensor:
+    """A token for each row of logits. `seats` says which of its source's `count` samples a row is."""
+    values, tokens = logits.float().topk(OPTIONS)
+    chances = (values - logits.float().logsumexp(1, keepdim=True)).exp()
+    chances[:, 1:] *= chances[:, 1:] >= EPSILON
+    bounds = chances.cumsum(1)
+    points = _draws(step, count).to(seats.device)[seats] * bounds[:, -1]
+    return tokens.gather(1, (bounds < points[:, None]).sum(1, keepdim=True))[:, 0]
+
+
+def sample(
+    decoder: Decoder, limits: list[int], count: int, special: SpecialTokens, device: torch.device
+) -> list[tuple[int, ...]]:
+    """`count` samples of the first source, then of the next, each within its source's limit on length."""
+    samples: list[list[int]] = [[] for _ in range(count * len(limits))]
+    live = torch.arange(len(samples), device=device)
+    tokens, parents = torch.full_like(live, special.start), live // count
+    last_steps = torch.tensor(limits, device=device) - 2
+    for step in range(max(limits) - 1):
+        tokens = draw(decoder.step(tokens, live // count, parents), step, live % count, count)
+        for index, token in zip(live.tolist(), tokens.tolist(), strict=True):
+            samples[index].append(token)
+        parents = ((tokens != special.end) & (step < last_steps[live // count])).nonzero()[:, 0]
+        tokens, live = tokens[parents], live[parents]
+        if not len(live):
+            break
+    return list(map(tuple, samples))
+
+
+class Drawing(transformers.LogitsProcessor):
+    """Makes greedy `generate` sample in the same way, given each source `count` times in a row."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    def __call__(self, input_ids: Any, scores: Any) -> Any:
+        seats = torch.arange(len(scores), device=scores.device) % self.count
+        tokens = draw(scores, input_ids.shape[1] - 1, seats, self.count)
+        return torch.full_like(scores, -torch.inf).scatter_(1, tokens[:, None], 0)

@@ -1,0 +1,133 @@
+"""Choose by a weighted vote. MBR, consensus and the longest beam are each one set of weights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import fastchrf
+import numpy as np
+import regex
+from pydantic import PositiveFloat, PositiveInt
+
+from qe_rank.errors import UserError
+from qe_rank.ranking.choices import Candidate, Choice, Judges, Pool, Strategy, cast_votes
+from qe_rank.ranking.drift import Drift
+from qe_rank.ranking.stages import Stages
+from qe_rank.segmentation import clauses, join
+
+# The first three are a candidate's chrF against that kind of witness. `first` is 1 for the baseline alone.
+Voter = Literal["beams", "samples", "paraphrases", "estimator", "output_ranker", "length", "first"]
+Extra = Literal["clauses", "paraphrases"]
+
+CLAUSE_END = r"(?:[,;:]| --)$"
+
+
+@dataclass
+class Vote(Strategy):
+    """The candidates are the source's beams, and the `extras`. A voter whose weight is 0 is not asked.
+
+    `beta` is how much more chrF values recall than precision; above 1 it favours long candidates.
+    With `fit`, an evaluation first sets the weights on its dev set.
+    """
+
+    weights: dict[Voter, float]
+    extras: Sequence[Extra] = ()
+    samples: PositiveInt = 8
+    beta: PositiveFloat = 1
+    drift: Drift | None = None
+    fit: bool = False
+
+    def __post_init__(self) -> None:
+        self.weights = {voter: weight for voter, weight in self.weights.items() if weight}
+
+    def select(self, sources: Sequence[str], stages: Stages, judges: Judges) -> list[Choice]:
+        return self._decide(self._pools(sources, stages, judges.device), judges)
+
+    def rerank(self, pools: Sequence[Pool], judges: Judges) -> list[Choice]:
+        if absent := sorted(self.weights.keys() & {"samples", "paraphrases"}):
+            raise UserError(f"This selector needs {absent[0]}, which only `translate` can get.")
+        return self._decide(pools, judges)
+
+    def learn(self, choices: Sequence[Choice], merits: Sequence[Sequence[float]]) -> None:
+        """Set the weights by least squares, so that within a pool the totals follow the `merits`."""
+        rows = [np.zeros((1, len(self.weights) + 1))]
+        for choice, own_merits in zip(choices, merits, strict=True):
+            pool = [
+                [*(own.votes.get(voter, 0) for voter in self.weights), merit]
+                for own, merit in zip(choice.candidates, own_merits, strict=True)
+                if not own.fault
+            ]
+            rows += [pool - np.mean(pool, 0)] if pool else []
+        table = np.concatenate(rows)
+        fitted = np.linalg.lstsq(table[:, :-1], table[:, -1])[0]
+        self.weights = dict(zip(self.weights, fitted.tolist(), strict=True))
+
+    def _pools(self, sources: Sequence[str], stages: Stages, device: str) -> list[Pool]:
+        parts = {source: clauses(source) for source in sources} if "clauses" in self.extras else {}
+        parts = {source: own for source, own in parts.items() if len(own) > 1}
+        beams = stages.translate(
+            [*sources, *(p for own in parts.values() for p in own)], stages.translator.beams
+        )
+        samples = stages.sample(sources, self.samples) if "samples" in self.weights else {}
+        reworded = self._reworded(sources, stages, device)
+        pools = []
+        for source, others in zip(sources, reworded, strict=True):
+            candidates = [Candidate(text, f"beam {n}", source) for n, text in enumerate(beams[source], 1)]
+            witnesses = {"samples": samples.get(source, []), "paraphrases": [own.text for own in others]}
+            if source in parts:
+                options = [[_as_clause(text, part) for text in beams[part]] for part in parts[source]]
+                text = self._assemble(options, witnesses["samples"] + witnesses["paraphrases"])
+                candidates.append(Candidate(text, "clauses", source))
+            pools.append(Pool(source, candidates + others * ("paraphrases" in self.extras), witnesses))
+        return pools
+
+    def _reworded(self, sources: Sequence[str], stages: Stages, device: str) -> list[list[Candidate]]:
+        """The greedy translation of each paraphrase."""
+        if "paraphrases" not in (*self.weights, *self.extras):
+            return [[] for _ in sources]
+        groups = stages.paraphrase(sources)
+        groups = self.drift.filter(groups, device) if self.drift else groups
+        greedy = stages.translate([text for own in groups for text in own[1:]], 1)
+        return [[Candidate(greedy[text][0], "paraphrase", text) for text in own[1:]] for own in groups]
+
+    def _assemble(self, options: list[list[str]], witnesses: list[str]) -> str:
+        """Clause by clause, take the beam with which the whole agrees best with the witnesses."""
+        chosen = [own[0] for own in options]
+        for place, own in enumerate(options):
+            wholes = [join([*chosen[:place], text, *chosen[place + 1 :]]) for text in own]
+            chosen[place] = own[int(np.argmax(self._agreement(wholes, witnesses)))]
+        return join(chosen)
+
+    def _decide(self, pools: Sequence[Pool], judges: Judges) -> list[Choice]:
+        if "estimator" in self.weights:
+            cast_votes(pools, "estimator", judges.estimator)
+        if "output_ranker" in self.weights:
+            cast_votes(pools, "output_ranker", judges.ranker("output_ranker"))
+        for pool in pools:
+            texts = [own.text for own in pool.candidates]
+            beams = [own.text for own in pool.eligible if own.origin not in ("clauses", "paraphrase")]
+            votes: dict[str, Sequence[float]] = {
+                "length": list(map(len, texts)),
+                "first": [1] + [0] * (len(texts) - 1),
+            }
+            for kind, witnesses in (pool.witnesses | {"beams": beams}).items():
+                votes[kind] = self._agreement(texts, witnesses if kind in self.weights else [])
+            for place, own in enumerate(pool.candidates):
+                own.votes |= {voter: votes[voter][place] for voter in self.weights if voter in votes}
+        return [pool.choose(self.weights) for pool in pools]  # type: ignore[arg-type]
+
+    def _agreement(self, texts: list[str], witnesses: list[str]) -> list[float]:
+        """chrF against the witnesses' averaged n-grams (Vamvas and Sennrich, 2024)."""
+        if not witnesses:
+            return [0.0] * len(texts)
+        return fastchrf.aggregate_chrf([texts], [witnesses], beta=self.beta)[0]
+
+
+def _as_clause(translation: str, clause: str) -> str:
+    """A translator ends a lone clause as if it were a sentence. Give it back its own mark."""
+    mark = regex.search(CLAUSE_END, clause)
+    return (
+        regex.sub(r"[\s.,;:-]*$", "", translation) + mark[0]
+        if mark and translation[-1:].isascii()
+        else translation
+    )

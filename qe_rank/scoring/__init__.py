@@ -1,0 +1,1 @@
+"""Scores, flags and comparisons for users' own translations."""
