@@ -36,6 +36,24 @@ def encode(rows):
     return work
 
 
+def score(sources, translations, by_length):
+    """MonoTransQuest's architecture. Its weights are random, which changes no time."""
+    name = workloads.configured("backbone/xlmr_large")["name"]
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    config = transformers.AutoConfig.from_pretrained(name, num_labels=1)
+    model = transformers.AutoModelForSequenceClassification.from_config(config).eval()
+
+    @torch.inference_mode()
+    def work():
+        rows = list(zip(sources, translations, strict=True))
+        if by_length:
+            rows.sort(key=lambda row: len(tokenizer(*row).input_ids))
+        batches = (tokenizer(batch, padding=True, return_tensors="pt") for batch in chunks(rows, 32))
+        return [score for batch in batches for score in model(**batch).logits[:, 0].tolist()]
+
+    return work
+
+
 def qe_train(train, test, head, learning_rate):
     """The paper's recipe: mBERT runs on every batch of every epoch. Loading is timed, as ours is."""
 

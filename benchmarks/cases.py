@@ -70,6 +70,14 @@ class Cases:
             1e-4,
         )
 
+    def score(self):
+        """The models differ, so their outputs are not compared. Its ratio is against batches in file order."""
+        records = workloads.mlqe_mix(self._size(160))
+        texts = {f"{key}s": [record[key] for record in records] for key in ("source", "translation")}
+        ours, work = measure("ours.score", **texts), f"{len(records)} pairs"
+        plain, ordered = (measure("baselines.score", **texts, by_length=own) for own in (False, True))
+        return compare(ours, plain, work) | {"sorted_by_length": compare(ours, ordered, work)}
+
     def translate(self):
         """Its ratio is the lower of the two decodings'."""
         parts = {}

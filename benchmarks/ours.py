@@ -46,6 +46,11 @@ def encode(rows):
     return work
 
 
+def score(sources, translations):
+    model = qe_rank.load()
+    return lambda: model.score(sources, translations)
+
+
 def qe_train(train, test, cache):
     """The whole command: config, data, training, saving, evaluation with its bootstrap, and tables."""
     os.environ["QE_RANK_CACHE"] = cache

@@ -33,6 +33,12 @@ def mlqe(split, count):
     return Mlqe(["en-zh/train"], [], ["en-zh/test"], Limit(count, count, count)).load(split).to_list()
 
 
+def mlqe_mix(count):
+    """From the dev and test sets of all seven pairs."""
+    parts = configured("data/mlqe/all")
+    return Mlqe([], [], parts["dev"] + parts["test"], Limit(test=count)).load("test").to_list()
+
+
 def iwslt(count):
     return Iwslt("en", "de", Limit(test=count)).load("test").to_list()
 

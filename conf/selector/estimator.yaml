@@ -1,4 +1,4 @@
-# The beam that the estimator scores highest.
+# The default of `rerank`: the candidate that the estimator scores highest.
 defaults:
   - vote
   - _self_

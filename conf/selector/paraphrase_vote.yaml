@@ -3,5 +3,5 @@ defaults:
   - vote
   - _self_
 
-weights: { paraphrases: 1, estimator: 1, first: 1 }
+weights: { estimator: 1, first: 3 }
 extras: [clauses, paraphrases]

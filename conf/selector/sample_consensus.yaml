@@ -1,7 +1,8 @@
-# The default of `translate`. The beams, and a translation clause by clause, are judged against samples.
+# The default of `translate`. A wide pool is judged by its agreement with samples, then by the estimator.
 defaults:
   - vote
   - _self_
 
-weights: { samples: 1, estimator: 0.1 }
-extras: [clauses]
+weights: { samples: 1, estimator: 1 }
+extras: [greedy, clauses, samples]
+shortlist: 4

@@ -57,7 +57,7 @@ class Tools:
         return Comparison(self.judges.estimator, metrics)
 
     def reranker(self) -> Callable[[Sequence[str], Sequence[Sequence[str]]], list[Choice]]:
-        return partial(pipeline.rerank, strategy=self._strategy("estimator_mbr"), judges=self.judges)
+        return partial(pipeline.rerank, strategy=self._strategy("estimator"), judges=self.judges)
 
     def translator(self, source: str, target: str) -> Callable[[Sequence[str]], list[Choice]]:
         stages = build_stages(self.settings, source=source, target=target, device=self.device)

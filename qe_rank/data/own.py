@@ -87,7 +87,7 @@ class OwnLabels(LabelledCorpus):
         return _columns(list(map(self._row, self.corpus.split_records(split, labelled=True))))
 
     def _row(self, record: Record) -> dict[str, Any]:
-        (label,), (worst, best) = record.values("label", number), self.scale
+        (worst, best), (label,) = self.scale, record.values("label", number)
         if not min(worst, best) <= label <= max(worst, best):
             raise UserError(
                 f"{record.where}: the label {label:g} is outside data.scale, {worst:g} to {best:g}."

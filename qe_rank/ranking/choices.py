@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from qe_rank.checks import failure
 from qe_rank.errors import UserError
@@ -56,16 +57,26 @@ class Pool:
         sound = [own for own in self.candidates if not own.fault]
         return sound or [own for own in self.candidates if own.fault != "empty"] or self.candidates
 
-    def choose(self, weights: Mapping[str, float]) -> Choice:
-        """Of equal totals the first wins."""
+    def ranked(self, weights: Mapping[Any, float]) -> list[Candidate]:
+        """The eligible, best first. Of equal totals the earlier wins."""
         for own in self.candidates:
             own.total = sum(weight * own.votes.get(name, 0) for name, weight in weights.items())
-        winner = max(self.eligible, key=lambda own: own.total)
-        first = self.candidates[0]
+        return sorted(self.eligible, key=lambda own: -own.total)
+
+    def shorten(self, weights: Mapping[Any, float], count: int) -> None:
+        """Leave only the best `count` different texts in the running."""
+        ranked = self.ranked(weights)
+        kept = list(dict.fromkeys(own.text for own in ranked))[:count]
+        for own in ranked:
+            if own.text not in kept and not own.fault:
+                own.fault = "not shortlisted"
+
+    def choose(self, weights: Mapping[Any, float]) -> Choice:
+        winner, first = self.ranked(weights)[0], self.candidates[0]
         if winner is first:
             reason = "no other candidate is ahead of the first"
         elif first.fault:
-            reason = f"the first candidate is {first.fault}, and this is the best of the rest"
+            reason = f"the first candidate is {first.fault}, and this has the highest total of the rest"
         else:
             leads = {
                 name: weights[name] * (winner.votes.get(name, 0) - first.votes.get(name, 0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import fastchrf
@@ -17,7 +18,7 @@ from qe_rank.segmentation import clauses, join
 
 # The first three are a candidate's chrF against that kind of witness. `first` is 1 for the baseline alone.
 Voter = Literal["beams", "samples", "paraphrases", "estimator", "output_ranker", "length", "first"]
-Extra = Literal["clauses", "paraphrases"]
+Extra = Literal["greedy", "clauses", "samples", "paraphrases"]
 
 CLAUSE_END = r"(?:[,;:]| --)$"
 
@@ -27,6 +28,7 @@ class Vote(Strategy):
     """The candidates are the source's beams, and the `extras`. A voter whose weight is 0 is not asked.
 
     `beta` is how much more chrF values recall than precision; above 1 it favours long candidates.
+    With a `shortlist`, models read only that many candidates, those that the other voters like best.
     With `fit`, an evaluation first sets the weights on its dev set.
     """
 
@@ -34,6 +36,7 @@ class Vote(Strategy):
     extras: Sequence[Extra] = ()
     samples: PositiveInt = 8
     beta: PositiveFloat = 1
+    shortlist: PositiveInt | None = None
     drift: Drift | None = None
     fit: bool = False
 
@@ -63,27 +66,35 @@ class Vote(Strategy):
         self.weights = dict(zip(self.weights, fitted.tolist(), strict=True))
 
     def _pools(self, sources: Sequence[str], stages: Stages, device: str) -> list[Pool]:
-        parts = {source: clauses(source) for source in sources} if "clauses" in self.extras else {}
+        width = stages.translator.beams
+        parts = {source: clauses(source) for source in sources if "clauses" in self.extras}
         parts = {source: own for source, own in parts.items() if len(own) > 1}
-        beams = stages.translate(
-            [*sources, *(p for own in parts.values() for p in own)], stages.translator.beams
-        )
-        samples = stages.sample(sources, self.samples) if "samples" in self.weights else {}
-        reworded = self._reworded(sources, stages, device)
+        beams = stages.translate([*sources, *chain(*parts.values())], width)
+        greedy = stages.translate(sources, 1) if "greedy" in self.extras and width > 1 else {}
+        samples = stages.sample(sources, self.samples) if self._uses("samples") else {}
         pools = []
-        for source, others in zip(sources, reworded, strict=True):
-            candidates = [Candidate(text, f"beam {n}", source) for n, text in enumerate(beams[source], 1)]
-            witnesses = {"samples": samples.get(source, []), "paraphrases": [own.text for own in others]}
+        for source, reworded in zip(sources, self._reworded(sources, stages, device), strict=True):
+            witnesses = {"samples": samples.get(source, []), "paraphrases": [own.text for own in reworded]}
+            offers = {
+                "greedy": [Candidate(text, "greedy", source) for text in greedy.get(source, [])],
+                "samples": [Candidate(text, "sample", source) for text in witnesses["samples"]],
+                "paraphrases": reworded,
+            }
             if source in parts:
                 options = [[_as_clause(text, part) for text in beams[part]] for part in parts[source]]
-                text = self._assemble(options, witnesses["samples"] + witnesses["paraphrases"])
-                candidates.append(Candidate(text, "clauses", source))
-            pools.append(Pool(source, candidates + others * ("paraphrases" in self.extras), witnesses))
+                text = self._assemble(options, list(chain(*witnesses.values())))
+                offers["clauses"] = [Candidate(text, "clauses", source)]
+            candidates = [Candidate(text, f"beam {n}", source) for n, text in enumerate(beams[source], 1)]
+            candidates += [own for extra in self.extras for own in offers.get(extra, [])]
+            pools.append(Pool(source, candidates, witnesses))
         return pools
+
+    def _uses(self, kind: str) -> bool:
+        return kind in self.weights or kind in self.extras
 
     def _reworded(self, sources: Sequence[str], stages: Stages, device: str) -> list[list[Candidate]]:
         """The greedy translation of each paraphrase."""
-        if "paraphrases" not in (*self.weights, *self.extras):
+        if not self._uses("paraphrases"):
             return [[] for _ in sources]
         groups = stages.paraphrase(sources)
         groups = self.drift.filter(groups, device) if self.drift else groups
@@ -99,22 +110,44 @@ class Vote(Strategy):
         return join(chosen)
 
     def _decide(self, pools: Sequence[Pool], judges: Judges) -> list[Choice]:
+        for pool in pools:
+            for voter in self.weights:
+                for own, vote in zip(pool.candidates, self._votes(voter, pool), strict=False):
+                    own.votes[voter] = vote
+            if self.shortlist:
+                pool.shorten(self.weights, self.shortlist)
         if "estimator" in self.weights:
             cast_votes(pools, "estimator", judges.estimator)
         if "output_ranker" in self.weights:
             cast_votes(pools, "output_ranker", judges.ranker("output_ranker"))
-        for pool in pools:
-            texts = [own.text for own in pool.candidates]
-            beams = [own.text for own in pool.eligible if own.origin not in ("clauses", "paraphrase")]
-            votes: dict[str, Sequence[float]] = {
-                "length": list(map(len, texts)),
-                "first": [1] + [0] * (len(texts) - 1),
-            }
-            for kind, witnesses in (pool.witnesses | {"beams": beams}).items():
-                votes[kind] = self._agreement(texts, witnesses if kind in self.weights else [])
-            for place, own in enumerate(pool.candidates):
-                own.votes |= {voter: votes[voter][place] for voter in self.weights if voter in votes}
-        return [pool.choose(self.weights) for pool in pools]  # type: ignore[arg-type]
+        return [pool.choose(self.weights) for pool in pools]
+
+    def _votes(self, voter: Voter, pool: Pool) -> Sequence[float]:
+        """One for each candidate, unless the voter is a model."""
+        texts = [own.text for own in pool.candidates]
+        match voter:
+            case "length":
+                return list(map(len, texts))
+            case "first":
+                return [1] + [0] * (len(texts) - 1)
+            case "beams":
+                beams = [own for own in pool.eligible if own.origin.startswith(("beam", "candidate"))]
+                return self._agreement(texts, [own.text for own in beams])
+            case "samples" | "paraphrases":
+                places = [n for n, own in enumerate(pool.candidates) if f"{own.origin}s" == voter]
+                return self._testimony(texts, pool.witnesses[voter], places)
+        return []
+
+    def _testimony(self, texts: list[str], witnesses: list[str], places: list[int]) -> list[float]:
+        """Where the witnesses are candidates too, at these `places`, none may speak for itself."""
+        if not places:
+            return self._agreement(texts, witnesses)
+        without = np.array(
+            [self._agreement(texts, witnesses[:n] + witnesses[n + 1 :]) for n in range(len(places))]
+        )
+        votes = without.mean(0)
+        votes[places] = without[range(len(places)), places]
+        return votes.tolist()
 
     def _agreement(self, texts: list[str], witnesses: list[str]) -> list[float]:
         """chrF against the witnesses' averaged n-grams (Vamvas and Sennrich, 2024)."""

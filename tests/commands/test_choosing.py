@@ -56,10 +56,9 @@ def test_translate_gives_a_line_for_each_source_and_says_why(cli):
     arguments = ["translate", "-s", write("src", SOURCES), "--to", "de", *SHORT_OUTPUTS]
     rows = objects(cli(*arguments, "--json", "selector.samples=3").out)
     assert (rows[1]["translation"], rows[1]["flags"]) == ("", ["empty"])
-    assert [own["origin"] for own in rows[2]["candidates"]] == [
-        *(f"beam {n}" for n in range(1, 9)),
-        "clauses",
-    ]
+    origins = [*(f"beam {n}" for n in range(1, 9)), "greedy", "clauses", *["sample"] * 3]
+    assert [own["origin"] for own in rows[2]["candidates"]] == origins
+    assert len({own["text"] for own in rows[2]["candidates"] if "estimator" in own["votes"]}) == 4
     winner = rows[2]["candidates"][rows[2]["index"]]
     assert (winner["text"], set(winner["votes"])) == (rows[2]["translation"], {"samples", "estimator"})
     assert winner["total"] == max(own["total"] for own in rows[2]["candidates"] if not own["fault"])
@@ -80,7 +79,8 @@ def test_a_long_source_is_translated_whole(cli, shouting):
 def test_a_translator_that_cannot_sample_gets_paraphrases(cli, shouting):
     arguments = ["translate", "-s", "-", "--to", "fr", *shouting, SHORT_OUTPUTS[0]]
     (row,) = objects(cli(*arguments, "--json", stdin=SOURCES[2].encode()).out)
-    assert "paraphrases" in row["candidates"][0]["votes"]
+    assert row["candidates"][1]["origin"] == "clauses"
+    assert Path("cache/stages/paraphrase").exists()
     assert (
         "cannot sample" in cli(*arguments, "selector=sample_consensus", stdin=b"Hello there", fails=True).err
     )

@@ -16,7 +16,7 @@ SWEEPS = {
     "qe_losses": (2, ["mse", "pearson"]),
     "qe_ablations": (7, ["no_alignment", "log_probabilities", "half_missing", "LaBSE"]),
     "qe_encodings": (6, ["layer_12", "no_source", "mbert"]),
-    "selectors": (7, ["sample_consensus", "longest beam", "chrf gain", "seconds"]),
+    "selectors": (6, ["sample_consensus", "longest beam", "chrf gain", "seconds"]),
     "rank_en_de": (
         5,
         ["flan-t5-xxl", "beam + both", "oracle", "sentence comet", "sentence chrf", "deberta-v3"],

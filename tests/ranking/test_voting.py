@@ -117,3 +117,14 @@ def test_the_drift_filter_drops_the_dissimilar_and_never_the_source():
     name, group = "sentence-transformers/LaBSE", ["The train is late.", "The train is  late.", "dog"]
     assert Drift(name, 0.9999).filter([group, [""]], "cpu") == [group[:2], [""]]
     assert Drift(name, -1).filter([group], "cpu") == [group]
+
+
+def test_a_sample_is_no_witness_for_itself():
+    class Scattered(System):
+        def sample(self, texts, count):
+            return [["xxxx yyyy", "wir liefen qqq", "ggg zum Bahnhof"] for _ in texts]
+
+    (choice,) = Vote({"samples": 1}, ["samples"]).select(
+        [SOURCE], Stages(System, Scattered()), Judges({}, None, "cpu")
+    )
+    assert (choice.translation, choice.candidates[2].votes) == ("wir gingen zum Bahnhof.", {"samples": 0})
