@@ -27,7 +27,7 @@ bench: install peers
 	$(BIN)/python -m benchmarks $(CASES)
 
 results: install
-	$(BIN)/python docs/results.py > docs/results.md
+	$(BIN)/python docs/results.py .
 
 # Prints a dependency group of pyproject.toml, which pip before 25.1 cannot install by name.
 group = $(PYTHON) -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['dependency-groups']['$(1)'], sep='\n')"

@@ -71,7 +71,7 @@ class Cases:
         )
 
     def score(self):
-        """The models differ, so their outputs are not compared. Its ratio is against batches in file order."""
+        """The models differ, so outputs are not compared. Its ratio is against batches in file order."""
         records = workloads.mlqe_mix(self._size(160))
         texts = {f"{key}s": [record[key] for record in records] for key in ("source", "translation")}
         ours, work = measure("ours.score", **texts), f"{len(records)} pairs"

@@ -1,4 +1,4 @@
-"""`python -m benchmarks.interfaces [JOB ...]`: each command and Python call, from a cold process and cache."""
+"""`python -m benchmarks.interfaces [JOB ...]`: each command and Python call, from a cold start."""
 
 import json
 import os

@@ -9,7 +9,7 @@ import torch
 from datasets import Dataset
 
 import qe_rank.commands.report
-import qe_rank.commands.runner  # noqa: F401 (so that no side's time includes its imports)
+import qe_rank.commands.runner
 from benchmarks import workloads
 from qe_rank.commands.cli import main
 from qe_rank.generation.paraphrasers import T5Paraphraser

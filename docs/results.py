@@ -1,63 +1,135 @@
-"""Prints docs/results.md from the published sweeps in multirun/. Run it as `make results`."""
+"""Writes the pages that hold measured figures, from the published sweeps in multirun/. Run `make results`."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
+import jinja2
+
 from qe_rank.reporting.report import tables
-from qe_rank.reporting.table import Number
+from qe_rank.reporting.selector_tables import selector_table
+from qe_rank.reporting.settings import Setting, find_settings
+from qe_rank.reporting.table import Number, Table
 from qe_rank.runs import read_runs
 
-SWEEPS = Path(__file__).parents[1] / "multirun"
+DOCS = Path(__file__).parent
+PAGES = {"docs/results.md": "results.md.jinja", "qe_rank/shipped/README.md": "model_card.md.jinja"}
 
-# The estimator paper's Pearson on en-de and en-zh.
-PAPER = {
+PAIRS = ["en-de", "en-zh", "ro-en", "et-en", "ne-en", "si-en", "ru-en", "mean"]
+FAILURES = ["empty", "untranslated", "unrelated", "half_missing", "looping"]
+MONOTRANSQUEST = [0.467, 0.478, 0.898, 0.775, 0.791, 0.653, 0.773, 0.691]  # from its documentation
+# The estimator paper's Pearson on en-de and en-zh, and on en-zh with each backbone.
+PAPER_MIXES = {
     "mlqe/mix_varied_en-de": (0.325, 0.286),
     "mlqe/mix_en-de": (0.376, 0.228),
     "mlqe/mix_varied_en-zh": (0.319, 0.281),
     "mlqe/mix_en-zh": (0.349, 0.394),
 }
+PAPER_BACKBONES = {"bert": 0.394, "canine": 0.242}
 
 
-def published(sweep):
-    return {table.name: table for table in tables(read_runs(SWEEPS / sweep))}
+def runs(sweep, **config):
+    found = read_runs(DOCS.parent / "multirun" / sweep)
+    return [run for run in found if all(run.config[key] == value for key, value in config.items())]
 
 
-def beside_the_paper(table):
-    rows = [[*row, *map(Number, PAPER[row[0]])] for row in table.rows]
-    return replace(table, header=[*table.header, "paper, en-de", "paper, en-zh"], rows=rows)
+def published(sweep, name):
+    return next(table for table in tables(runs(sweep)) if table.name == name)
 
 
-mixes, losses, ranking = published("qe_data_mixes"), published("qe_losses"), published("rank_small")
+def merged(own):
+    """The metrics of runs that each cover other language pairs."""
+    metrics = {key: value for run in own for key, value in run.metrics.items()}
+    return {key: value for key, value in metrics.items() if len(own) == 1 or "/mean/" not in key}
 
-print(
-    f"""\
-# Results
 
-`make results` writes this page from the `results.jsonl` files in [multirun/](../multirun). All of it ran
-in float32 on the CPU described under [speed](speed.md). [Reports](reports.md) defines the measures.
+def figures(metrics, pattern, names, style=".3f"):
+    values = [metrics.get(pattern.format(name)) for name in names]
+    return [None if value is None else Number(value, style) for value in values]
 
-## Estimator: training mixes
 
-`qe-rank train -m sweep=qe_data_mixes`: the paper's recipe with frozen mBERT, at full size. Our figures
-are the mean ± standard deviation of three seeds, and the paper's are single runs.
+def plain(header, rows):
+    return Table("", "", header, rows).markdown().strip()
 
-{beside_the_paper(mixes["estimator_test_by_pair"]).markdown()}
-## Estimator: losses
 
-`qe-rank train -m sweep=qe_losses`, with three seeds. The model orders translations better than the
-translator's log-probability does, yet its error is above the constant's, as the paper's is (MSE 181.6).
+def by_pair(rows, pattern):
+    return plain(["", *PAIRS], [[name, *figures(merged(own), pattern, PAIRS)] for name, own in rows.items()])
 
-{losses["estimator_test"].markdown()}
-{losses["estimator_test_significance"].markdown()}
-## Rankers
 
-`qe-rank train -m experiment=both_rankers_small`: 300 training and 100 test sources, one seed. mBERT,
-Flan-T5-base and chrF stand in for the paper's DeBERTa-v3, humarin's paraphraser and COMET, so these are
-not the paper's figures. A random paraphrase costs ten points, and the input ranker does harm. The output
-ranker gains among the paraphrases' greedy translations, but among beams does no better than a random pick.
+def ablations(sweep):
+    return {run.config["ablation"]: [run] for run in runs(sweep)}
 
-{ranking["ranking_test_chrf"].markdown()}
-{ranking["ranking_test_chrf_significance"].markdown()}
-{ranking["ranking_test_bleu"].markdown()}""",
-    end="",
-)
+
+def headline():
+    (shipped,) = runs("qe_shipped")
+    systems = {
+        "`qe_shipped`: text only, one model": [shipped],
+        "`qe_best`: with log-probabilities, one model": runs("qe_best"),
+        "the same, one model for each pair": runs("qe_best_pairs", backbone="labse"),
+        "the same, over mBERT": runs("qe_best_pairs", backbone="bert"),
+        "the mean of those two": runs("qe_best_both"),
+    }
+    rows = [[name, *figures(merged(own), "test/{}/pearson", PAIRS)] for name, own in systems.items()]
+    blank = [None] * 5
+    rows.insert(1, ["target, text only", Number(0.46, ".2f"), Number(0.48, ".2f"), *blank, Number(0.65, ".2f")])
+    rows.append(["target, best recipe", Number(0.5, ".2f"), Number(0.5, ".2f"), *blank, Number(0.69, ".2f")])
+    rows.append(["MonoTransQuest, tuned XLM-R large", *map(Number, MONOTRANSQUEST)])
+    rows.append(["log-probability alone", *figures(shipped.metrics, "test/{}/log_probability/pearson", PAIRS)])
+    return plain(["", *PAIRS], rows).replace("\\`", "`")
+
+
+def card():
+    (shipped,) = runs("qe_shipped")
+    measures = {"Pearson": ("pearson", ".3f"), "mean error": ("mae", ".1f"), "of a constant": ("constant/mae", ".1f")}
+    rows = [[name, *figures(shipped.metrics, f"test/{{}}/{key}", PAIRS, style)] for name, (key, style) in measures.items()]
+    return plain(["", *PAIRS], rows)
+
+
+def failures(rows):
+    return plain(["", *FAILURES], [[name, *figures(merged(own), "test/failures/{}", FAILURES, ".1%")] for name, own in rows.items()])
+
+
+def mixes():
+    table = published("qe_data_mixes", "estimator_test_by_pair")
+    rows = [[*row, *map(Number, PAPER_MIXES[row[0]])] for row in table.rows]
+    return replace(table, header=[*table.header, "paper, en-de", "paper, en-zh"], rows=rows).markdown()
+
+
+def backbones():
+    settings = find_settings(runs("qe_losses", loss="mse") + runs("qe_backbones"))
+    rows = []
+    for setting in settings:
+        name = setting.runs[0].config["backbone"]
+        paper = Number(PAPER_BACKBONES[name]) if name in PAPER_BACKBONES else None
+        numbers = [setting.number(f"test/en-zh/{key}") for key in ("pearson", "pearson_raw")]
+        rows.append([setting.runs[0].config["backbone.name"], Number(len(setting.runs), "d"), *numbers, paper])
+    return plain(["backbone", "seeds", "Pearson", "Pearson raw", "paper, raw"], rows)
+
+
+def selectors(*sweeps):
+    def name(run):
+        rankers = [role.partition("_")[0] for role in run.record["inputs"]["model"] if role != "estimator"]
+        return ", ".join([run.config["selector"], *([" + ".join(rankers)] if rankers else [])])
+
+    named = {name(run): Setting({}, [run]) for sweep in sweeps for run in runs(sweep)}
+    return replace(selector_table(named, "test"), caption="").markdown().strip()
+
+
+def learning_curve():
+    keys = {"gain": "+.2f", "gain_low": "+.2f", "gain_high": "+.2f", "improved": ".1%", "worse": ".1%"}
+    rows = [
+        [
+            run.config["loss"],
+            Number(run.config["data.limit.train"], "d"),
+            *(Number(run.metrics[f"dev/chrf/greedy_input/{key}"], style) for key, style in keys.items()),
+        ]
+        for run in runs("input_ranker_curve")
+    ]
+    return plain(["loss", "training sources", *keys], rows)
+
+
+if __name__ == "__main__":
+    for page, template in PAGES.items():
+        text = jinja2.Template((DOCS / template).read_text("utf-8"), keep_trailing_newline=True).render(globals())
+        (path := Path(sys.argv[1], page)).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="")

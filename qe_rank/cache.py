@@ -16,6 +16,7 @@ import pyarrow as pa
 
 from qe_rank.batching import chunks
 from qe_rank.errors import UserError
+from qe_rank.meter import Meter
 from qe_rank.progress import progress
 from qe_rank.storage import atomic, cache_root, fingerprint, require_space, write_json
 
@@ -30,14 +31,6 @@ INDEX_ENTRY = np.dtype([("segment", np.int32), ("row", np.int32)])
 
 class Cache:
     """The values of one `stage` under one set of `settings`, which must name all that changes a value."""
-
-    spared = 0.0  # the seconds that it once took to compute all that this process has read back
-    untimed = 0  # the items among those whose files do not say
-
-    @classmethod
-    def clock(cls) -> float:
-        """Seconds, which pass as they would if nothing were cached."""
-        return time.perf_counter() + cls.spared
 
     def __init__(self, stage: str, settings: Mapping[str, Any], value_type: pa.DataType) -> None:
         self.stage = stage
@@ -75,19 +68,19 @@ class Cache:
             write_json(self.folder / "settings.json", self.settings)
             with progress(self.stage, len(pending), "items") as bar:
                 for chunk in chunks(pending, chunk_size):
-                    start = self.clock()
+                    start = time.perf_counter()
                     values = compute([items[index] for index in chunk])
-                    self._append(keys[chunk], values, self.clock() - start)
+                    self._append(keys[chunk], values, time.perf_counter() - start)
                     bar.update(len(chunk))
             self._refresh()
             if len(self._missing(keys)):
                 raise UserError(f"{self.folder} was cleared while this job was filling it. Run it again.")
         entries = self._entries[self._keys.searchsorted(keys)]
-        seconds = [
-            self._seconds[segment] for segment, _ in {*entries.tolist()} - {*entries[missing].tolist()}
-        ]
-        Cache.spared += sum(filter(None, seconds))
-        Cache.untimed += seconds.count(None)
+        if Meter.open:
+            Meter.open.note(
+                ((id(self), *entry), 0) for entry in entries[missing].tolist()
+            )  # it saw these made
+            Meter.open.note(((id(self), *entry), self._seconds[entry[0]]) for entry in entries.tolist())
         return [self._segments[segment][row] for segment, row in entries.tolist()]
 
     def size(self) -> int:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from qe_rank.cache import Cache
 from qe_rank.errors import UserError
+from qe_rank.meter import Meter
 
 
 class Upper:
@@ -95,3 +96,19 @@ def test_work_that_would_not_fit_is_refused_first(monkeypatch):
     with pytest.raises(UserError, match=r"about 4\.0 GB .* has 3\.0 GB free"):
         fetch(upper, ["a", "b"], size=lambda text: 2_000_000_000)
     assert upper.seen == []
+
+
+def test_a_meter_counts_what_cached_items_cost_once(monkeypatch):
+    clock = [0]
+    monkeypatch.setattr("time.perf_counter", lambda: clock[0])
+
+    def compute(items):
+        clock[0] += 10 * len(items)
+        return items
+
+    Cache("stage", {}, pa.int64()).map(compute, [1, 2, 3], 2)
+    cache = Cache("stage", {}, pa.int64())
+    with Meter() as meter:
+        for _ in range(2):
+            cache.map(compute, [1, 1, 3, 4], 2)
+    assert meter.seconds == 30

@@ -1,23 +1,49 @@
+import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.commands import metrics, run_in_new_process
+from tests.support.commands import metrics, run_in_new_process, write
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "qe_rank/shipped/README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TEXT = "\n".join(page.read_text("utf-8") for page in PAGES)
 COMMANDS = sorted(
     {
-        command
-        for page in PAGES
-        for command in re.findall(r"qe-rank ((?:train|evaluate|candidates) [^`\n]+)", page.read_text("utf-8"))
-        if "--config-dir" not in command
+        own
+        for own in re.findall(r"qe-rank ((?:train|evaluate|candidates) [^`\n]+)", TEXT)
+        if "--config-dir" not in own
     }
 )
+FILE_COMMANDS = sorted(set(re.findall(r"^qe-rank ((?:score|rerank|translate) .+)", TEXT, re.MULTILINE)))
+PROGRAMS = re.findall(r"```python\n(import qe_rank.*?)```", TEXT, re.DOTALL)
+
+
+@pytest.mark.parametrize("command", FILE_COMMANDS)
+def test_each_command_on_files_runs(cli, command):
+    source, ours, theirs = "The train is late.", "Der Zug hat Verspätung.", "Der Zug kommt."
+    for name, text in {"src.txt": source, "mt.txt": ours, "other.txt": theirs, "ref.txt": ours}.items():
+        write(name, [text])
+    write("nbest.txt", [f"0 ||| {text} ||| F0= -1 ||| -1" for text in (ours, theirs)])
+    write("pairs.csv", ["source,translation", f"{source},{ours}"])
+    write("systems.tsv", ["English\tOurs\tTheirs", f"{source}\t{ours}\t{theirs}"])
+    variants = "".join(f'<tuv xml:lang="{code}"><seg>{ours}</seg></tuv>' for code in ("en", "de", "fr"))
+    write("memory.tmx", [f'<tmx><header srclang="en"/><body><tu>{variants}</tu></body></tmx>'])
+    words = shlex.split(command, comments=True)
+    printed = cli(*words).out
+    assert Path(words[words.index("-o") + 1]).exists() if "-o" in words else printed.count("\n") == 1
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=range(len(PROGRAMS)))
+def test_each_program_runs(program, capsys):
+    shutil.copytree(os.environ["TINY_ESTIMATOR"], "RUN/model")
+    exec(program, {})
+    assert capsys.readouterr().out.count("\n") >= program.count("print(")
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -44,9 +70,8 @@ def test_the_guide_to_adding_a_component_works(cli, monkeypatch, tmp_path):
     assert metrics("again") == pytest.approx(metrics("run"), abs=1e-4)
 
 
-def test_the_results_page_is_what_the_published_runs_give():
+@pytest.mark.parametrize("page", ["docs/results.md", "qe_rank/shipped/README.md"])
+def test_the_measured_pages_are_what_the_published_runs_give(page):
     """This also shows that results in format 1 still open."""
-    page = subprocess.run(
-        [sys.executable, "-X", "utf8", ROOT / "docs" / "results.py"], capture_output=True, check=True
-    )
-    assert page.stdout == (ROOT / "docs" / "results.md").read_bytes()
+    subprocess.run([sys.executable, ROOT / "docs" / "results.py", "."], check=True)
+    assert Path(page).read_bytes() == (ROOT / page).read_bytes()

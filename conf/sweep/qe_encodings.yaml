@@ -1,5 +1,5 @@
 # @package _global_
-# The ablations that each need an encoding of their own, on a fourteenth of the training rows and half of dev.
+# The ablations that run the backbone anew, on a fourteenth of the training rows and half of dev.
 defaults:
   - override /experiment: qe_shipped
 
@@ -14,4 +14,4 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      ablation: none,layer_6,layer_10,layer_12,no_source,mbert
+      ablation: none,layer_6,layer_10,layer_12,no_source,mbert,tuned_layer

@@ -7,4 +7,4 @@ hydra:
   mode: MULTIRUN
   sweeper:
     params:
-      selector: mbr,estimator,paraphrase_consensus,paraphrase_vote,sample_consensus,weighted
+      selector: mbr,estimator,paraphrase_consensus,sample_consensus,weighted

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from typing import Any
 
-from qe_rank.commands.file_io import FileJob, Result
+from qe_rank.commands.destination import Result
+from qe_rank.commands.file_job import FileJob
 from qe_rank.files.columns import Record
 
 log = logging.getLogger(__name__)
@@ -22,7 +23,7 @@ WARNINGS = {
 def choice_results(job: FileJob, choose: Callable[[list[Record]], list], tools: Any) -> Iterator[Result]:
     flags: Counter[str] = Counter()
     first: dict[str, int] = {}
-    changed, signature = 0, ""
+    changed = 0
     for block in job.blocks():
         choices = choose([record for _, record in block])
         signature = tools.signature if job.arguments.json else ""  # models load when they are first needed

@@ -53,7 +53,7 @@ class EvaluateSelector(Job):
 
     def inputs(self) -> dict[str, Any]:
         return describe_data(self.task.data) | {
-            "paraphraser": self.stages.paraphraser.settings,
+            "paraphraser": self.stages.paraphraser.settings if self.task.strategy.uses_paraphrases else {},
             "translator": self.stages.translator.settings,
             "metrics": [metric.settings for metric in self.metrics],
             "model": _fingerprints([*self.judges.models.values(), self.judges.estimator]),

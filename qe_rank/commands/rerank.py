@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from qe_rank.commands.choosing import choice_results
-from qe_rank.commands.file_io import FileJob
+from qe_rank.commands.file_job import FileJob
 from qe_rank.errors import UserError
 from qe_rank.files.columns import Record
 from qe_rank.files.nbest import candidate_texts, read_nbest

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from qe_rank.commands.file_io import FileJob, Result
+from qe_rank.commands.destination import Result
+from qe_rank.commands.file_job import FileJob
 from qe_rank.errors import UserError
 from qe_rank.files.columns import Record, numbers
 from qe_rank.files.output import replacing
@@ -35,7 +36,7 @@ def score(arguments: Namespace) -> int:
     from qe_rank.scoring.review import Worst, summary_table
 
     worst = Worst(max(arguments.worst, PAGE_SEGMENTS if arguments.html else 0))
-    job.write(_results(job, comparison, worst, tools.signature), as_table=arguments.min_score is not None)
+    job.write(_results(job, comparison, worst, tools.signature))
     summary = summary_table(summaries := comparison.summaries(), len(records))
     log.info("%s", summary.markdown(escape=False).strip())
     if unread := sum(own.flags.get("unreadable", 0) for own in summaries.values()):
@@ -75,12 +76,16 @@ def _results(job: FileJob, comparison: "Comparison", worst: "Worst", signature: 
             first = assessments[0].score
             if least is None or (first is not None and round(first, 2) >= least):
                 kept += 1
-                yield _result(number, record, dict(zip(systems, assessments, strict=True)), signature)
+                by_system = dict(zip(systems, assessments, strict=True))
+                yield _result(number, record, by_system, signature, bool(job.arguments.reference))
     if least is not None:
         log.info(f"Kept {kept:,} of {len(job.spooled):,} segments.")
 
 
-def _result(number: int, record: Record, systems: dict[str, "Assessment"], signature: str) -> Result:
+def _result(
+    number: int, record: Record, systems: dict[str, "Assessment"], signature: str, print_metrics: bool
+) -> Result:
+    """A table that happens to have references does not change what a line holds."""
     shown: list[str] = []
     columns: dict[str, Any] = {}
     details: dict[str, Any] = {
@@ -90,7 +95,11 @@ def _result(number: int, record: Record, systems: dict[str, "Assessment"], signa
         values = {
             key: None if v is None else round(v, 2) for key, v in {"score": own.score, **own.metrics}.items()
         }
-        shown += ["nan" if value is None else f"{value:.2f}" for value in values.values()]
+        shown += [
+            "nan" if value is None else f"{value:.2f}"
+            for key, value in values.items()
+            if print_metrics or key == "score"
+        ]
         found = {"translation": own.translation, **values, "flags": own.flags}
         prefix = f"{name}_qe_" if len(systems) > 1 else "qe_"
         columns |= {prefix + key: value for key, value in (values | {"flags": " ".join(own.flags)}).items()}

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from qe_rank.commands.choosing import choice_results
-from qe_rank.commands.file_io import FileJob
+from qe_rank.commands.file_job import FileJob
 from qe_rank.files.text import segment
 
 

@@ -23,13 +23,15 @@ csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT))
 
 
 def read_delimited(
-    file: IO[bytes], name: str, columns: Columns, encoding: str, quoting: Quoting | None
+    file: IO[bytes], name: str, columns: Columns, encoding: str, quoting: Quoting | None, usual: str = "\t"
 ) -> Iterator[Record]:
+    """The `usual` delimiter is taken where the header has one column, and so fits any."""
+
     def lines() -> Iterator[str]:
         file.seek(0)
         return decode_lines(file, name, encoding)
 
-    delimiter = _delimiter(list(islice(filter(str.strip, lines()), 5 * TITLE_ROWS)), columns)
+    delimiter = _delimiter(list(islice(filter(str.strip, lines()), 5 * TITLE_ROWS)), columns, usual)
     quoting = quoting or (_quoting(lines, name, columns) if delimiter == "\t" else "spreadsheet")
     rows = _literal(lines, delimiter) if quoting == "literal" else _unquoted(lines, delimiter, name)
     return grid_records(rows, columns, name, ragged=False)
@@ -47,9 +49,9 @@ def read_literal_tsv(
     }
 
 
-def _delimiter(first_lines: list[str], columns: Columns) -> str:
+def _delimiter(first_lines: list[str], columns: Columns, usual: str) -> str:
     for line in first_lines:
-        for delimiter in DELIMITERS:
+        for delimiter in usual + DELIMITERS:
             if columns.is_header([cell.strip().strip('"') for cell in line.split(delimiter)]):
                 return delimiter
     return max(DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in first_lines))

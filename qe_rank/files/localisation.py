@@ -69,11 +69,12 @@ def _elements(file: IO[bytes], name: str, root: str, *tags: str) -> Iterator[Any
 
 
 def _variants(unit: Any) -> dict[str, str]:
-    """TMX 1.1 says `lang` for `xml:lang`."""
-    return {
-        (variant.get(LANGUAGE) or variant.get("lang", "")).lower(): _text(variant.find("{*}seg"))
-        for variant in reversed(unit.findall("{*}tuv"))
-    }
+    """The first in each language. TMX 1.1 says `lang` for `xml:lang`."""
+    texts: dict[str, str] = {}
+    for variant in unit.findall("{*}tuv"):
+        code = (variant.get(LANGUAGE) or variant.get("lang", "")).lower()
+        texts.setdefault(code, _text(variant.find("{*}seg")))
+    return texts
 
 
 def _language(code: str, languages: dict[str, None]) -> str:

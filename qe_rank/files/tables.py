@@ -45,8 +45,9 @@ def read_table(path: Path, columns: Columns, dialect: Dialect) -> Iterator[Recor
                 yield from read_tmx(file, name, columns)
             case "xliff":
                 yield from read_xliff(file, name, columns)
-            case _:
-                yield from read_delimited(file, name, columns, dialect.encoding, dialect.quoting)
+            case other:
+                usual = "," if other == "csv" else "\t"
+                yield from read_delimited(file, name, columns, dialect.encoding, dialect.quoting, usual)
 
 
 def read_parallel(paths: Mapping[str, Sequence[Path]], encoding: str) -> Iterator[Record]:

@@ -5,6 +5,7 @@ import datetime
 import json
 import re
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
@@ -28,21 +29,23 @@ def check_fit(rows: Iterable[Fields], path: Path) -> None:
             )
 
 
-def write_table(path: Path, form: str, header: Iterable[str], rows: Spool[Fields]) -> None:
+def titles_of(header: Iterable[str], rows: Iterable[Fields]) -> list[str]:
     """Rows may have columns beyond the `header`."""
-    titles = dict.fromkeys(header)
-    for row in rows:
-        titles |= dict.fromkeys(row)
+    return list(dict.fromkeys(chain(header, chain.from_iterable(rows))))
+
+
+def write_table(path: Path, form: str, header: Iterable[str], rows: Spool[Fields]) -> None:
+    titles = titles_of(header, rows)
     if form == "xlsx":
-        _write_xlsx(path, list(titles), rows)
+        _write_xlsx(path, titles, rows)
     elif form == "parquet":
-        _write_parquet(path, list(titles), rows)
+        _write_parquet(path, titles, rows)
     else:  # without a byte-order mark, Excel garbles every accent of a CSV file
         with path.open("w", encoding="utf-8-sig" if form == "csv" else "utf-8", newline="") as file:
             if form == "jsonl":
                 file.writelines(json_line(row) + "\n" for row in rows)
             else:
-                write_delimited(file, form, list(titles), rows)
+                write_delimited(file, form, titles, rows)
 
 
 def write_delimited(file: IO[str], form: str, header: list[str], rows: Iterable[Fields]) -> None:

@@ -106,11 +106,10 @@ class Scorer(nn.Module):
 
     def read(self, rows: Sequence[Row]) -> list[Reading]:
         """Cuts nothing: a row that is too long gets the mean of its pieces' scores, weighted by length."""
-        tokenize = self.backbone.tokenize
         texts = [tuple(unicodedata.normalize("NFC", text).strip() for text in row) for row in _texts(rows)]
         pieces = [
-            [piece + row[len(own) :] for piece in parts] if all(map(tokenize.can_read, own)) else []
-            for row, own, parts in zip(rows, texts, tokenize.pieces(texts), strict=True)
+            [piece + row[len(own) :] for piece in parts]
+            for row, own, parts in zip(rows, texts, self.backbone.tokenize.pieces(texts), strict=True)
         ]
         scores = iter(self.predict(list(chain(*pieces))))
         readings = []

@@ -1,7 +1,6 @@
 """Join a row of texts into one sequence, the way its backbone joins a pair."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any, NamedTuple
 
 from qe_rank.errors import UserError
@@ -10,6 +9,7 @@ from qe_rank.segmentation import halve
 Row = tuple[Any, ...]  # texts; an estimator's may end with a tuple of token log-probabilities
 
 UNKNOWN_LETTERS = 0.2  # a text with a larger share of them is in a script that the backbone cannot read
+LONGEST_WORD = 1000  # WordPiece gives up at 100 characters, and Thai or Khmer go on longer with no space
 DEFAULT_LIMIT = 512  # for backbones with relative positions, which state none
 OFFSET_POSITIONS = ("roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer")
 
@@ -26,7 +26,9 @@ class RowTokenizer:
 
     def __init__(self, tokenizer: Any, config: Any, max_length: int | None, read_source: bool = True) -> None:
         self.tokenizer, self.read_source = tokenizer, read_source
-        self._knows = cache(lambda letter: tokenizer.unk_token_id not in tokenizer(letter).input_ids)
+        model = getattr(getattr(tokenizer, "backend_tokenizer", None), "model", None)
+        if hasattr(model, "max_input_chars_per_word"):
+            model.max_input_chars_per_word = LONGEST_WORD  # type: ignore[union-attr]
         positions = getattr(config, "max_position_embeddings", -1)
         if config.model_type in OFFSET_POSITIONS:
             positions -= 2
@@ -54,15 +56,23 @@ class RowTokenizer:
         return rows if self.read_source else [("", *row[1:]) for row in rows]
 
     def pieces(self, rows: Sequence[Row]) -> list[list[Row]]:
-        """Each row, halved until none of it would be cut."""
-        return [
-            [piece for half in self.pieces(halve(row)) for piece in half] if tokens.cut else [row]
-            for row, tokens in zip(rows, self(rows), strict=True)
-        ]
+        """Each row, halved until none of it would be cut. One that cannot be read has no pieces."""
+        found = []
+        for row, tokens in zip(rows, self(rows), strict=True):
+            doubtful = tokens.cut or self.tokenizer.unk_token_id in tokens.ids
+            found.append([] if doubtful and not all(map(self._can_read, row)) else self._halved(row, tokens))
+        return found
 
-    def can_read(self, text: str) -> bool:
-        known = [self._knows(letter) for letter in text if letter.isalpha()]
-        return known.count(False) <= UNKNOWN_LETTERS * len(known)
+    def _halved(self, row: Row, tokens: Tokens) -> list[Row]:
+        if not tokens.cut:
+            return [row]
+        halves = halve(row)
+        return [piece for own in zip(halves, self(halves), strict=True) for piece in self._halved(*own)]
+
+    def _can_read(self, text: str) -> bool:
+        ids = self.tokenizer(text, add_special_tokens=False, verbose=False).input_ids
+        known = self.tokenizer.decode([own for own in ids if own != self.tokenizer.unk_token_id])
+        return sum(map(str.isalpha, known)) >= (1 - UNKNOWN_LETTERS) * sum(map(str.isalpha, text))
 
     def segment_ids(self, tokens: Tokens) -> list[int]:
         last = self.last_segment if tokens.last >= tokens.second else 0  # one text alone is all segment 0

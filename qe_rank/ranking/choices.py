@@ -53,9 +53,9 @@ class Pool:
 
     @property
     def eligible(self) -> list[Candidate]:
-        """Those without a fault, unless there is nothing else."""
+        """Those without a fault; or if there is none, the first that is not blank."""
         sound = [own for own in self.candidates if not own.fault]
-        return sound or [own for own in self.candidates if own.fault != "empty"] or self.candidates
+        return sound or [min(self.candidates, key=lambda own: own.fault == "empty")]
 
     def ranked(self, weights: Mapping[Any, float]) -> list[Candidate]:
         """The eligible, best first. Of equal totals the earlier wins."""
@@ -116,6 +116,10 @@ class Judges:
 
 class Strategy(ABC):
     """A whole way from sources to chosen translations."""
+
+    @property
+    def uses_paraphrases(self) -> bool:
+        return True
 
     @abstractmethod
     def select(self, sources: Sequence[str], stages: Stages, judges: Judges) -> list[Choice]:

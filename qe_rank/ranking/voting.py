@@ -43,6 +43,10 @@ class Vote(Strategy):
     def __post_init__(self) -> None:
         self.weights = {voter: weight for voter, weight in self.weights.items() if weight}
 
+    @property
+    def uses_paraphrases(self) -> bool:
+        return self._uses("paraphrases")
+
     def select(self, sources: Sequence[str], stages: Stages, judges: Judges) -> list[Choice]:
         return self._decide(self._pools(sources, stages, judges.device), judges)
 
@@ -94,7 +98,7 @@ class Vote(Strategy):
 
     def _reworded(self, sources: Sequence[str], stages: Stages, device: str) -> list[list[Candidate]]:
         """The greedy translation of each paraphrase."""
-        if not self._uses("paraphrases"):
+        if not self.uses_paraphrases:
             return [[] for _ in sources]
         groups = stages.paraphrase(sources)
         groups = self.drift.filter(groups, device) if self.drift else groups

@@ -15,7 +15,7 @@ def describe_runs(settings: list[Setting]) -> str:
     runs = [run for setting in settings for run in setting.runs]
     inputs = [run.record["inputs"] for run in runs]
     facts = {
-        part: {own.get(part, {}).get("model") for own in inputs}
+        part: {own.get(part, {}).get("model") for own in inputs} - {None}
         for part in ("backbone", "paraphraser", "translator")
     }
     facts["data"] = {run.config["data"] for run in runs}

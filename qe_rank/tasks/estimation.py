@@ -29,7 +29,7 @@ class Lessons:
     """What an estimator learns from, and is tested on, beyond the plain rows.
 
     `labels=z` trains on z-scores, which are free of each annotator's habits, put on each pair's own scale.
-    The others count made-up failures of each kind.
+    The others count made-up failures of each kind; in training, at most one for ten real rows.
     """
 
     labels: Literal["raw", "z"] = "raw"
@@ -54,7 +54,7 @@ class Estimation(Task):
         if self.lessons.labels == "z":
             for own in by_pair(records).values():
                 _relabel(own)
-        records += [failed for _, _, failed in made_up_failures(records, count)]
+        records += [failed for _, _, failed in made_up_failures(records, min(count, len(records) // 10))]
         return Examples(as_dataset(pa.Table.from_pylist(records)), _unpack)
 
     def evaluate(self, scorers: Mapping[Role, Model]) -> Results:

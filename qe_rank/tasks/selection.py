@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from qe_rank.batching import chunks
-from qe_rank.cache import Cache
 from qe_rank.data.corpus import ParallelCorpus, Split
 from qe_rank.errors import UserError
 from qe_rank.evaluation.tally import Tally
+from qe_rank.meter import Meter
 from qe_rank.metrics.base import Metric, Segment
 from qe_rank.ranking.candidates import BLOCK
 from qe_rank.ranking.choices import Choice, Judges, Strategy
@@ -105,9 +105,10 @@ class Selection:
         self, work: Callable[[list[str]], list], sources: list[str]
     ) -> tuple[list, dict[str, float | None]]:
         """The results, and their cost per source. What was cached costs what it did when it was made."""
-        start, untimed, calls = Cache.clock(), Cache.untimed, self.stages.calls
-        found = [result for block in chunks(sources, BLOCK) for result in work(block)]
-        seconds = (Cache.clock() - start) / len(sources) if Cache.untimed == untimed else None
+        calls = self.stages.calls
+        with Meter() as meter:
+            found = [result for block in chunks(sources, BLOCK) for result in work(block)]
+        seconds = meter.seconds and meter.seconds / len(sources)
         return found, {"calls": (self.stages.calls - calls) / len(sources), "seconds": seconds}
 
     def _merits(

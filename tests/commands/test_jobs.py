@@ -95,7 +95,7 @@ def test_after_candidates_no_generation_or_metric_model_is_loaded(cli, monkeypat
     cli("candidates", *command)
     loaded, load = [], hub.Pretrained.model
     monkeypatch.setattr(
-        hub.Pretrained, "model", lambda self, *args: loaded.append(self.name) or load(self, *args)
+        hub.Pretrained, "model", lambda self, *a, **k: loaded.append(self.name) or load(self, *a, **k)
     )
     monkeypatch.setattr("qe_rank.metrics.comet.CometNetwork", None)
     cli("train", *command)

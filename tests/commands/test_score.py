@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import unicodedata
 from pathlib import Path
 
@@ -129,14 +128,12 @@ def test_a_threshold_keeps_whole_pairs_in_any_form(cli):
     assert [tuple(row[:2]) for row in csv.reader(printed.splitlines()[1:], delimiter="\t")] == kept
 
     units = "".join(
-        f'<tu><note>n</note><tuv xml:lang="en"><seg>{s}</seg></tuv><tuv xml:lang="de"><seg>{t}</seg></tuv></tu>'
+        f'<tu><note>n</note><tuv lang="en"><seg>{s}</seg></tuv><tuv lang="de"><seg>{t}</seg></tuv></tu>'
         for s, t in zip(SOURCES, HALVES, strict=True)
     )
     write(
         "all.tmx",
-        [
-            f'<tmx version="1.4"><header srclang="en"><prop type="x">y</prop></header><body>{units}</body></tmx>'
-        ],
+        [f'<tmx><header srclang="en"><prop>y</prop></header><body>{units}</body></tmx>'],
     )
     cli("score", "-i", "all.tmx", "--min-score", least, "-o", "kept.tmx")
     assert [row["source"] for row in objects(cli("score", "-i", "kept.tmx", "--json").out)] == [
@@ -177,7 +174,7 @@ def test_text_stays_text_in_the_review(cli):
     ],
 )
 def test_a_mistake_is_named_and_changes_nothing(cli, arguments, message):
-    write("short.txt", ["a", "b"]), os.symlink("mt.txt", "link.txt")
+    write("short.txt", ["a", "b"]), Path("link.txt").symlink_to("mt.txt")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     result = cli("score", *arguments, fails=True)
     assert (message in result.err, result.out) == (True, ""), result.err

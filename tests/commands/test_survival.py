@@ -17,7 +17,7 @@ from qe_rank.cache import Cache
 from qe_rank.commands.cli import main
 from qe_rank.data.sample import FOLDER
 from qe_rank.tasks.ranking import Ranking
-from qe_rank.training.modules import ScorerModule
+from qe_rank.training.modules import Ranker, ScorerModule
 from tests.support.commands import ESTIMATOR, RANKERS, metrics, predictions
 
 # Each of its two jobs trains two rankers, each for two epochs of three batches, two batches to a step.
@@ -72,7 +72,7 @@ def test_a_sweep_killed_at_many_points_gives_the_same_results(cli, monkeypatch):
         (ScorerModule, "training_step", 3, signal.SIGKILL),  # within an epoch
         (ScorerModule, "training_step", 2, signal.SIGKILL),  # between epochs, with a gradient pending
         (ScorerModule, "training_step", 2, signal.SIGTERM),  # pre-empted
-        (ScorerModule, "finish", 1, signal.SIGKILL),  # trained but not saved
+        (Ranker, "finish", 1, signal.SIGKILL),  # trained but not saved
         (tf.PreTrainedModel, "save_pretrained", 1, signal.SIGKILL),  # half-way through saving
         (Ranking, "evaluate", 1, signal.SIGKILL),
         (ScorerModule, "training_step", 12, signal.SIGKILL),  # near the end

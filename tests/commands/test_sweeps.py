@@ -15,8 +15,8 @@ SWEEPS = {
     "qe_backbones": (4, ["bert", "phobert", "canine", "xlnet"]),
     "qe_losses": (2, ["mse", "pearson"]),
     "qe_ablations": (7, ["no_alignment", "log_probabilities", "half_missing", "LaBSE"]),
-    "qe_encodings": (6, ["layer_12", "no_source", "mbert"]),
-    "selectors": (6, ["sample_consensus", "longest beam", "chrf gain", "seconds"]),
+    "qe_encodings": (4, ["layer_12", "no_source", "tuned_layer"]),
+    "selectors": (5, ["sample_consensus", "longest beam", "chrf gain", "seconds"]),
     "rank_en_de": (
         5,
         ["flan-t5-xxl", "beam + both", "oracle", "sentence comet", "sentence chrf", "deberta-v3"],
@@ -32,7 +32,8 @@ SWEEPS = {
 def test_each_named_sweep_reaches_its_tables(cli, sweep):
     settings, words = SWEEPS[sweep]
     command = "evaluate" if sweep == "selectors" else "train"
-    shallow = ["backbone.layers=2"] * (sweep == "qe_encodings")  # the tiny mBERT has no more
+    # The tiny mBERT has too few layers to be cut at the eighth.
+    shallow = ["ablation=none,layer_12,no_source,tuned_layer"] * (sweep == "qe_encodings")
     result = cli(command, f"sweep={sweep}", "seed=0", *SHRUNK, *shallow)
     (folder,) = Path("multirun").iterdir()
     assert len(read_runs(folder)) == settings

@@ -90,7 +90,7 @@ TEXT_FILES = {
         json.dumps({"src": s, "MT": t or None}, ensure_ascii=False) + "\n\n" for s, t in PAIRS
     ),
     "memory.tmx": tmx("".join(unit(de=t, en_US=s) for s, t in ESCAPED)),
-    "one.xlf": f'<xliff xmlns="urn:oasis:names:tc:xliff:document:1.2"><file><group>{UNITS}</group></file></xliff>',
+    "one.xlf": f'<xliff xmlns="urn:xliff:document:1.2"><file><group>{UNITS}</group></file></xliff>',
     "two.XLIFF": f'<xliff version="2.0"><file><unit id="u">{SEGMENTS}</unit></file></xliff>',
 }
 
@@ -241,7 +241,7 @@ def test_what_is_written_reads_back_and_runs_no_formula(form):
 def test_a_number_may_have_a_decimal_comma_but_must_be_a_number():
     assert [number(cell, "") for cell in ("3,5", " 3.5", "−1", 2)] == [3.5, 3.5, -1, 2]
     for cell in "nan", "inf", "", None, "1,000.5":
-        with pytest.raises(UserError, match="here is .* not a number"):
+        with pytest.raises(UserError, match=r"here is .* not a number"):
             number(cell, "here")
 
 
@@ -258,3 +258,10 @@ def test_the_public_samples(real_data):
     assert read(folder / "xliff/sample-20.xlf")[1] == ("Hello World2!", "Bonjour le Monde2 !")
     assert read(folder / "xliff/no-target.xliff") == [("Image showing Italian Patreon creators", "")]
     assert read(folder / "xliff/file-with-nested-group.xliff")
+
+
+def test_a_csv_file_of_one_column_has_csv_quoting():
+    Path("t.csv").write_text('source\n"Yes, sir."\n')
+    assert [own.fields for own in read_table(Path("t.csv"), Columns(("source",)), Dialect())] == [
+        {"source": "Yes, sir."}
+    ]

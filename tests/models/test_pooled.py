@@ -130,3 +130,8 @@ def test_made_up_failures_are_what_they_are_called():
             "half_missing": len(after) < len(before),
             "looping": len(after.split()) > len(set(after.split())) or len(before.split()) < 3,
         }[kind]
+
+
+def test_a_long_run_of_letters_is_read_or_reported_and_never_scored_as_one_unknown_word():
+    read, unread = qe_rank.load().read([("a", "ab" * 70), ("a", "ab" * 700)])
+    assert (read.score is None, unread.score is None) == (False, True)

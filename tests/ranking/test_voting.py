@@ -22,7 +22,7 @@ BEAMS = {
 
 
 class System(Paraphraser, Translator):
-    beams, settings = 2, {}  # noqa: RUF012
+    beams, settings = 2, {}
 
     def translate(self, texts, beams):
         return [BEAMS[text][:beams] for text in texts]
