@@ -63,30 +63,44 @@ def ablations(sweep):
 def headline():
     (shipped,) = runs("qe_shipped")
     systems = {
-        "`qe_shipped`: text only, one model": [shipped],
-        "`qe_best`: with log-probabilities, one model": runs("qe_best"),
+        "qe_shipped: text only, one model": [shipped],
+        "qe_best: with log-probabilities, one model": runs("qe_best"),
         "the same, one model for each pair": runs("qe_best_pairs", backbone="labse"),
         "the same, over mBERT": runs("qe_best_pairs", backbone="bert"),
         "the mean of those two": runs("qe_best_both"),
     }
     rows = [[name, *figures(merged(own), "test/{}/pearson", PAIRS)] for name, own in systems.items()]
     blank = [None] * 5
-    rows.insert(1, ["target, text only", Number(0.46, ".2f"), Number(0.48, ".2f"), *blank, Number(0.65, ".2f")])
+    rows.insert(
+        1, ["target, text only", Number(0.46, ".2f"), Number(0.48, ".2f"), *blank, Number(0.65, ".2f")]
+    )
     rows.append(["target, best recipe", Number(0.5, ".2f"), Number(0.5, ".2f"), *blank, Number(0.69, ".2f")])
     rows.append(["MonoTransQuest, tuned XLM-R large", *map(Number, MONOTRANSQUEST)])
-    rows.append(["log-probability alone", *figures(shipped.metrics, "test/{}/log_probability/pearson", PAIRS)])
-    return plain(["", *PAIRS], rows).replace("\\`", "`")
+    rows.append(
+        ["log-probability alone", *figures(shipped.metrics, "test/{}/log_probability/pearson", PAIRS)]
+    )
+    return plain(["", *PAIRS], rows)
 
 
 def card():
     (shipped,) = runs("qe_shipped")
-    measures = {"Pearson": ("pearson", ".3f"), "mean error": ("mae", ".1f"), "of a constant": ("constant/mae", ".1f")}
-    rows = [[name, *figures(shipped.metrics, f"test/{{}}/{key}", PAIRS, style)] for name, (key, style) in measures.items()]
+    measures = {
+        "Pearson": ("pearson", ".3f"),
+        "mean error": ("mae", ".1f"),
+        "of a constant": ("constant/mae", ".1f"),
+    }
+    rows = [
+        [name, *figures(shipped.metrics, f"test/{{}}/{key}", PAIRS, style)]
+        for name, (key, style) in measures.items()
+    ]
     return plain(["", *PAIRS], rows)
 
 
 def failures(rows):
-    return plain(["", *FAILURES], [[name, *figures(merged(own), "test/failures/{}", FAILURES, ".1%")] for name, own in rows.items()])
+    return plain(
+        ["", *FAILURES],
+        [[name, *figures(merged(own), "test/failures/{}", FAILURES, ".1%")] for name, own in rows.items()],
+    )
 
 
 def mixes():
@@ -102,7 +116,9 @@ def backbones():
         name = setting.runs[0].config["backbone"]
         paper = Number(PAPER_BACKBONES[name]) if name in PAPER_BACKBONES else None
         numbers = [setting.number(f"test/en-zh/{key}") for key in ("pearson", "pearson_raw")]
-        rows.append([setting.runs[0].config["backbone.name"], Number(len(setting.runs), "d"), *numbers, paper])
+        rows.append(
+            [setting.runs[0].config["backbone.name"], Number(len(setting.runs), "d"), *numbers, paper]
+        )
     return plain(["backbone", "seeds", "Pearson", "Pearson raw", "paper, raw"], rows)
 
 
@@ -111,8 +127,14 @@ def selectors(*sweeps):
         rankers = [role.partition("_")[0] for role in run.record["inputs"]["model"] if role != "estimator"]
         return ", ".join([run.config["selector"], *([" + ".join(rankers)] if rankers else [])])
 
-    named = {name(run): Setting({}, [run]) for sweep in sweeps for run in runs(sweep)}
+    found = [sorted(runs(sweep), key=lambda run: run.metrics["test/selected/chrf/score"]) for sweep in sweeps]
+    named = {name(run): Setting({}, [run]) for own in found for run in own}
     return replace(selector_table(named, "test"), caption="").markdown().strip()
+
+
+def gains(sweep, **config):
+    (run,) = runs(sweep, **config)
+    return " and ".join(f"{run.metrics[f'test/selected/{metric}/gain']:+.1f}" for metric in ("chrf", "bleu"))
 
 
 def learning_curve():
@@ -130,6 +152,8 @@ def learning_curve():
 
 if __name__ == "__main__":
     for page, template in PAGES.items():
-        text = jinja2.Template((DOCS / template).read_text("utf-8"), keep_trailing_newline=True).render(globals())
+        text = jinja2.Template((DOCS / template).read_text("utf-8"), keep_trailing_newline=True).render(
+            globals()
+        )
         (path := Path(sys.argv[1], page)).parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", newline="")

@@ -8,8 +8,12 @@ import regex
 def is_copy(source: str, translation: str) -> bool:
     """Whether the source came back untranslated. Names and numbers alone may rightly do so."""
     words = regex.findall(r"\w+", source.casefold())
-    has_plain_words = bool(regex.search(r"\p{L}", regex.sub(r"\p{Lu}\w*", "", source)))
-    return has_plain_words and words == regex.findall(r"\w+", translation.casefold())
+    return words == regex.findall(r"\w+", translation.casefold()) and plain_share(source) > 0
+
+
+def plain_share(text: str) -> float:
+    """The share of its letters that are outside capitalised words. It is low in names and titles."""
+    return sum(map(str.isalpha, regex.sub(r"\p{Lu}\w*", "", text))) / max(1, sum(map(str.isalpha, text)))
 
 
 def failure(source: str, translation: str) -> str | None:

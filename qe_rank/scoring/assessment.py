@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from qe_rank.checks import is_copy, numbers
+from qe_rank.checks import is_copy, numbers, plain_share
 from qe_rank.models.ensemble import Model
 from qe_rank.models.tokens import Row
 
-COPY_SCORE = 25.0  # the most that an untranslated copy gets; MLQE's annotators often gave one 90
+COPY_SCORE = 25.0  # the most that untranslated prose gets
+PROSE = 1 / 3  # a lower `plain_share` is a title's or a citation's, which annotators often accept as it is
 
 
 @dataclass
@@ -25,7 +26,7 @@ class Assessment:
 
 
 def assess(model: Model, rows: Sequence[Row]) -> list[Assessment]:
-    """Whatever the model, a pair with a blank side scores 0, and a copy scores low."""
+    """Whatever the model, a pair with a blank side scores 0, and copied prose scores low."""
     readings = iter(model.read([row for row in rows if row[0].strip() and row[1].strip()]))
     assessments = []
     for source, translation, *_ in rows:
@@ -39,6 +40,8 @@ def assess(model: Model, rows: Sequence[Row]) -> list[Assessment]:
             "numbers": given and kept and given != kept,  # one side alone may have spelled them out
             "pieces": reading.pieces > 1,
         }
-        score = min(reading.score, COPY_SCORE) if reading.score and flags["untranslated"] else reading.score
+        score = reading.score
+        if score and flags["untranslated"] and plain_share(source) >= PROSE:
+            score = min(score, COPY_SCORE)
         assessments.append(Assessment(source, translation, score, [flag for flag in flags if flags[flag]]))
     return assessments
