@@ -57,18 +57,7 @@ def score(arguments: Namespace) -> int:
 def _results(job: FileJob, comparison: "Comparison", worst: "Worst", signature: str) -> Iterator[Result]:
     least, kept = job.arguments.min_score, 0
     for block in job.blocks():
-        systems: dict[str, list] = {}
-        for _, record in block:
-            source = record.values("source", segment)
-            tokens = (
-                record.values("log_probabilities", numbers)
-                if comparison.model.reads_log_probabilities
-                else []
-            )
-            for name, text in zip(
-                record.columns["translation"], record.values("translation", segment), strict=True
-            ):
-                systems.setdefault(name, []).append((*source, text, *tokens))
+        systems = _rows([record for _, record in block], comparison.model.reads_log_probabilities)
         references = [text for _, record in block for text in record.values("reference", segment)]
         for (number, record), assessments in zip(block, comparison.add(systems, references), strict=True):
             for name, own in zip(systems, assessments, strict=True):
@@ -80,6 +69,17 @@ def _results(job: FileJob, comparison: "Comparison", worst: "Worst", signature: 
                 yield _result(number, record, by_system, signature, bool(job.arguments.reference))
     if least is not None:
         log.info(f"Kept {kept:,} of {len(job.spooled):,} segments.")
+
+
+def _rows(records: list[Record], with_log_probabilities: bool) -> dict[str, list[tuple]]:
+    """What the model reads, for each system."""
+    systems: dict[str, list[tuple]] = {name: [] for name in records[0].columns["translation"]}
+    for record in records:
+        source = record.values("source", segment)
+        tokens = record.values("log_probabilities", numbers) if with_log_probabilities else []
+        for rows, text in zip(systems.values(), record.values("translation", segment), strict=True):
+            rows.append((*source, text, *tokens))
+    return systems
 
 
 def _result(

@@ -35,12 +35,11 @@ class Tools:
 
     @property
     def signature(self) -> str:
-        models = [
-            f"{scorer.role}:{fingerprint_scorer(scorer)[:8]}|{scorer.backbone.files.name}:{scorer.backbone.files.revision[:8]}"
-            for model in self.judges.loaded()
-            for scorer in members(model)
-        ]
-        return "|".join([*(f"{key}:{value}" for key, value in self._signed.items()), *models])
+        parts = list(self._signed.items())
+        for scorer in (scorer for model in self.judges.loaded() for scorer in members(model)):
+            files = scorer.backbone.files
+            parts += [(scorer.role, fingerprint_scorer(scorer)[:8]), (files.name, files.revision[:8])]
+        return "|".join(f"{key}:{value}" for key, value in parts)
 
     def comparison(self, references: Sequence[str] | None, target: str | None) -> Comparison:
         """`references` may be the first few. Without a `target`, their script tells BLEU what a word is."""

@@ -89,7 +89,7 @@ def _quoting(lines: Lines, name: str, columns: Columns) -> Quoting:
                 signs.add("bare quote")
             elif '""' in match[1]:
                 signs.add("doubled quote")
-            elif "," not in cell:
+            elif "," not in cell and "\r" not in cell:
                 signs.add("needless quotes")
     if literal == unquoted:
         if "doubled quote" in signs and "bare quote" not in signs:

@@ -12,7 +12,7 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from qe_rank.errors import UserError
@@ -133,9 +133,6 @@ def test_a_spreadsheets_table_is_read_exactly_or_refused(rows, delimiter):
         found = read("t.txt")
     except UserError as error:
         found = rows if "Set the quoting" in str(error) else error
-    assume(
-        not any(text.endswith("\r") or ("\r" in text and delimiter == "\t") for row in rows for text in row)
-    )
     assert found == rows
 
 
