@@ -92,15 +92,10 @@ def _compare(
 ) -> tuple[Comparison, list[list[Assessment]]]:
     if not systems:
         raise UserError("There is no system to compare.")
-    rows = {
-        name: as_rows({"sources": sources, name.replace("sources", "Sources"): own})
-        for name, own in systems.items()
-    }
-    texts = (
-        None
-        if references is None
-        else [r for _, r in as_rows({"sources": sources, "references": references})]
-    )
+    rows = {name: as_rows({"sources": sources, "translations": own}) for name, own in systems.items()}
+    texts = None
+    if references is not None:
+        texts = [text for _, text in as_rows({"sources": sources, "references": references})]
     comparison = _tools(model, overrides).comparison(texts, target)
     segments = []
     for start in range(0, len(sources), BLOCKS["score"]):
