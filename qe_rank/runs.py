@@ -101,7 +101,7 @@ class Run:
 
     @property
     def is_ranking(self) -> bool:
-        return "translator" in self.record["inputs"]
+        return bool(self.record["inputs"].keys() & {"translator", "candidates"})
 
     def predictions(self) -> list[dict[str, Any]]:
         return read_jsonl(self.folder.predictions) if self.folder and self.folder.predictions.exists() else []

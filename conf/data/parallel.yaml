@@ -1,5 +1,5 @@
 # Your own parallel text. data.train=corpus/train reads corpus/train.en and corpus/train.de,
-# and for an estimator corpus/train.label.
+# and any labels from corpus/train.label.
 _target_: qe_rank.data.parallel.ParallelFiles
 source: en
 target: de

@@ -19,14 +19,14 @@ class FillCache(Job):
         super().__init__(settings)
         if settings.shard >= settings.shards:
             raise UserError(f"shard counts from 0, so it must be below shards={settings.shards}.")
-        self.task = self.ranking_task(training=True)
+        self.task = self.generated_ranking(training=True)
 
     def inputs(self) -> dict[str, Any]:
         return self.task.inputs()
 
     def run(self, folder: RunFolder, tracker: Tracker) -> None:
-        for split, beams in self.task.needs():
-            data = self.task.data[split]
+        for split, decoding in self.task.needs():
+            data, beams = self.task.data[split], self.task.beams[decoding]
             own = data.select(range(len(data))[self.settings.shard :: self.settings.shards])
             blocks = self.task.candidates.blocks(own, beams, split)
             count = sum(len(texts) for block in blocks for group in block for texts in group["translations"])

@@ -2,16 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from qe_rank.commands.build import Settings
 from qe_rank.commands.parts import build_metrics, build_stages
-from qe_rank.data.corpus import LabelledCorpus, ParallelCorpus
-from qe_rank.data.own import OwnCorpus, OwnLabels
+from qe_rank.data.corpus import Corpus, LabelledCorpus, ParallelCorpus
+from qe_rank.data.own import OwnCorpus, OwnGroups, OwnLabels
 from qe_rank.errors import UserError
 from qe_rank.hardware import Hardware
 from qe_rank.metrics.base import Metric
-from qe_rank.models.scorer import Role
+from qe_rank.models.scorer import ROLES, Role
 from qe_rank.ranking.candidates import Candidates
 from qe_rank.ranking.selectors import Selector
 from qe_rank.ranking.stages import Stages
@@ -19,7 +20,8 @@ from qe_rank.reporting.tracking import Tracker
 from qe_rank.runs import RunFolder
 from qe_rank.tasks.base import Results, Task
 from qe_rank.tasks.estimation import Estimation
-from qe_rank.tasks.ranking import Ranking
+from qe_rank.tasks.generated_ranking import GeneratedRanking
+from qe_rank.tasks.labelled_ranking import LabelledRanking
 
 
 class Job(ABC):
@@ -37,31 +39,40 @@ class Job(ABC):
     def run(self, folder: RunFolder, tracker: Tracker) -> Results | None:
         """Do the work. A job with results is skipped the next time."""
 
-    def task_for(self, roles: Sequence[Role], training: bool) -> Task:
-        if "estimator" not in roles:
-            return self.ranking_task(training)
-        corpus = self.settings.build("data")
-        corpus = OwnLabels(corpus) if isinstance(corpus, OwnCorpus) else corpus
-        if not isinstance(corpus, LabelledCorpus):
-            raise UserError("An estimator needs translations with scores, such as data=mlqe/en-de.")
-        return Estimation(corpus, self.settings.evaluate_on, training, self.settings.build("estimator"))
+    @cached_property
+    def corpus(self) -> Corpus:
+        return self.settings.build("data")
 
-    def ranking_task(self, training: bool) -> Ranking:
+    def task_for(self, roles: Sequence[Role], training: bool) -> Task:
+        settings, corpus = self.settings, self.corpus
+        if "estimator" in roles:
+            corpus = OwnLabels(corpus) if isinstance(corpus, OwnCorpus) else corpus
+            if not isinstance(corpus, LabelledCorpus):
+                raise UserError("An estimator needs translations with scores, such as data=mlqe/en-de.")
+            return Estimation(corpus, settings.evaluate_on, training, settings.build("estimator"))
+        if isinstance(corpus, OwnCorpus) and corpus.has_labelled_rivals():
+            groups = OwnGroups(corpus, [ROLES[role][-1] for role in roles])
+            return LabelledRanking(groups, settings.evaluate_on, training, self._selector(), settings.seed)
+        return self.generated_ranking(training)
+
+    def generated_ranking(self, training: bool) -> GeneratedRanking:
         settings = self.settings
         corpus, stages, (metric, *others) = self.parallel_parts()
-        if not isinstance(selector := settings.build("selector"), Selector):
-            raise UserError("Train with selector=cascade or joint. `qe-rank evaluate` judges the others.")
         candidates = Candidates(stages.paraphraser, stages.translator, metric)
-        second_metric = others[0] if others else None
-        task = Ranking(
-            corpus, settings.evaluate_on, training, candidates, second_metric, selector, settings.seed
+        task = GeneratedRanking(
+            corpus, settings.evaluate_on, training, candidates, others, self._selector(), settings.seed
         )
         task.check_space()
         return task
 
     def parallel_parts(self) -> tuple[ParallelCorpus, Stages, list[Metric]]:
-        corpus = self.settings.build("data")
+        corpus = self.corpus
         if not isinstance(corpus, ParallelCorpus):
             raise UserError("Rankers need sources with references, such as data=iwslt/en-de.")
         context = {"source": corpus.source, "target": corpus.target, "device": self.hardware.device}
         return corpus, build_stages(self.settings, **context), build_metrics(self.settings, **context)
+
+    def _selector(self) -> Selector:
+        if not isinstance(selector := self.settings.build("selector"), Selector):
+            raise UserError("Train with selector=cascade or joint. `qe-rank evaluate` judges the others.")
+        return selector

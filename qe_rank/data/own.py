@@ -1,16 +1,17 @@
-"""Users' own corpora. The same files can serve rankers, and with labels an estimator."""
+"""Users' own corpora. They hold references, or labels on any scale."""
 
 import logging
 import zlib
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from qe_rank.data.corpus import LabelledCorpus, Limit, ParallelCorpus, Split
+from qe_rank.data.corpus import Corpus, LabelledCorpus, Limit, ParallelCorpus, Split
 from qe_rank.errors import UserError
 from qe_rank.files.columns import Record, number, numbers
 from qe_rank.files.text import segment
@@ -45,36 +46,51 @@ class OwnCorpus(ParallelCorpus):
         self.holdout = 0 if others else holdout
 
     @abstractmethod
-    def records(self, path: Path, labelled: bool) -> Iterator[Record]:
-        """With the roles source and reference or, if `labelled`, source, translation and label."""
+    def records(self, path: Path, roles: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Record]:
+        """With the role source and the `roles`, and those of the `optional` that the files have."""
 
-    def split_records(self, split: Split, labelled: bool) -> Iterator[Record]:
+    def has_labelled_rivals(self) -> bool:
+        """Whether rankers can learn from its labels: it has some, and most rows share their source."""
+        sources: Counter[str] = Counter()
+        for path in filter(None, self.paths.values()):
+            for record in self.records(path, [], ["label"]):
+                if "label" not in record.columns:
+                    return False
+                sources[_text(record, "source")] += 1
+        alone = sum(count == 1 for count in sources.values())
+        if alone > sources.total() / 2:
+            log.info("Most sources have one labelled row, and rankers compare several. They need references.")
+        return 0 < sources.total() >= 2 * alone
+
+    def split_records(
+        self, split: Split, roles: Sequence[str], optional: Sequence[str] = ()
+    ) -> Iterator[Record]:
         path = self.paths["train" if self.holdout else split]
-        for record in self.records(path, labelled) if path else ():
+        for record in self.records(path, roles, optional) if path else ():
             draw = zlib.crc32(_text(record, "source").encode()) / 2**32
             held = "test" if draw < self.holdout else "dev" if draw < 2 * self.holdout else "train"
             if not self.holdout or held == split:
                 yield record
 
     def read(self, split: Split) -> dict[str, list]:
-        records = self.split_records(split, labelled=False)
+        records = self.split_records(split, ["reference"])
         return _columns([{role: _text(own, role) for role in ("source", "reference")} for own in records])
 
-
-class OwnLabels(LabelledCorpus):
-    """An own corpus's labels, moved from their scale to 0-100."""
-
-    def __init__(self, corpus: OwnCorpus) -> None:
-        super().__init__(corpus.limit)
-        self.corpus = corpus
+    def label(self, record: Record) -> float:
+        """Moved from its own scale to 0-100."""
+        (worst, best), (label,) = self._scale, record.values("label", number)
+        if not min(worst, best) <= label <= max(worst, best):
+            raise UserError(
+                f"{record.where}: the label {label:g} is outside data.scale, {worst:g} to {best:g}."
+            )
+        return 100 * (label - worst) / (best - worst)
 
     @cached_property
-    def scale(self) -> Scale:
+    def _scale(self) -> Scale:
         """Unless it is given: the first usual scale that holds all the labels, or else their range."""
-        if self.corpus.scale:
-            return self.corpus.scale
-        paths = filter(None, self.corpus.paths.values())
-        records = (record for path in paths for record in self.corpus.records(path, labelled=True))
+        if self.scale:
+            return self.scale
+        records = (own for path in self.paths.values() if path for own in self.records(path, ["label"]))
         labels = {record.values("label", number)[0] for record in records}
         low, high = min(labels), max(labels)
         scale = next(
@@ -83,16 +99,20 @@ class OwnLabels(LabelledCorpus):
         log.info("Labels are taken to run from %g (worst) to %g (best). If not, set data.scale.", *scale)
         return scale
 
+
+class OwnLabels(LabelledCorpus):
+    """An own corpus's labelled rows, for an estimator."""
+
+    def __init__(self, corpus: OwnCorpus) -> None:
+        super().__init__(corpus.limit)
+        self.corpus = corpus
+
     def read(self, split: Split) -> dict[str, list]:
-        return _columns(list(map(self._row, self.corpus.split_records(split, labelled=True))))
+        records = self.corpus.split_records(split, ["translation", "label"], ["pair", "log_probabilities"])
+        return _columns(list(map(self._row, records)))
 
     def _row(self, record: Record) -> dict[str, Any]:
-        (worst, best), (label,) = self.scale, record.values("label", number)
-        if not min(worst, best) <= label <= max(worst, best):
-            raise UserError(
-                f"{record.where}: the label {label:g} is outside data.scale, {worst:g} to {best:g}."
-            )
-        score = 100 * (label - worst) / (best - worst)
+        score = self.corpus.label(record)
         tokens = next(iter(record.values("log_probabilities", numbers)), None)
         return {
             "pair": _text(record, "pair").replace("/", "-") or f"{self.corpus.source}-{self.corpus.target}",
@@ -103,6 +123,39 @@ class OwnLabels(LabelledCorpus):
             "log_probability": sum(tokens) / len(tokens) if tokens else None,
             "log_probabilities": tokens,
         }
+
+
+class OwnGroups(Corpus):
+    """An own corpus's labelled rows as each source's `Group`, for rankers of the `ranked` texts.
+
+    The rows in the source's own wording come first, and the file's order decides the rest.
+    """
+
+    def __init__(self, corpus: OwnCorpus, ranked: Sequence[str]) -> None:
+        super().__init__(corpus.limit)
+        self.corpus, self.ranked = corpus, ranked
+
+    def read(self, split: Split) -> dict[str, list]:
+        groups: dict[str, list[tuple[str, str, float]]] = {}
+        for record in self.corpus.split_records(split, ["label"], ["paraphrase", "translation"]):
+            if missing := [role for role in self.ranked if role not in record.columns]:
+                other = "output_ranker" if missing[0] == "paraphrase" else "input_ranker"
+                raise UserError(f"{record.where} has no {missing[0]} to rank. Add one, or set task={other}.")
+            source = _text(record, "source")
+            candidate = _text(record, "paraphrase") or source, _text(record, "translation")
+            groups.setdefault(source, []).append((*candidate, self.corpus.label(record)))
+        return _columns([_group(source, rows) for source, rows in groups.items()])
+
+
+def _group(source: str, rows: list[tuple[str, str, float]]) -> dict[str, Any]:
+    rows = sorted(rows, key=lambda row: row[0] != source)
+    return {
+        "source": source,
+        "reference": "",
+        "paraphrases": [paraphrase for paraphrase, _, _ in rows],
+        "translations": [[translation] for _, translation, _ in rows],
+        "scores": [[label] for _, _, label in rows],
+    }
 
 
 def _text(record: Record, role: str) -> str:

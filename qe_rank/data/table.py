@@ -1,6 +1,6 @@
 """A corpus in tables of any format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -15,6 +15,7 @@ class ColumnNames:
     """Needed only where a column lacks one of the usual names."""
 
     source: str | None = None
+    paraphrase: str | None = None
     translation: str | None = None
     reference: str | None = None
     label: str | None = None
@@ -39,9 +40,8 @@ class TableFiles(OwnCorpus):
         self.named = {role: [name] for role, name in asdict(columns).items() if name}
         self.dialect = dialect
 
-    def records(self, path: Path, labelled: bool) -> Iterator[Record]:
-        if labelled:
-            columns = Columns(("source", "translation", "label"), ("pair", "log_probabilities"), self.named)
-        else:
-            columns = Columns(("source", "reference"), (), self.named)
-        return read_table(path, columns, self.dialect)
+    def records(self, path: Path, roles: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Record]:
+        return read_table(path, Columns(("source", *roles), tuple(optional), self.named), self.dialect)
+
+    def has_labelled_rivals(self) -> bool:
+        return "reference" not in self.named and super().has_labelled_rivals()

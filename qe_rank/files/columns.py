@@ -10,6 +10,7 @@ from qe_rank.errors import UserError
 
 USUAL_NAMES = {
     "source": ("source", "src", "original"),
+    "paraphrase": ("paraphrase",),
     "translation": ("translation", "mt", "target", "tgt", "hypothesis", "hyp"),
     "reference": ("reference", "ref"),
     "label": ("label", "score", "rating", "mean"),

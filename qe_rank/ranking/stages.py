@@ -13,7 +13,7 @@ TEXTS = pa.list_(pa.string())
 
 
 class Group(TypedDict):
-    """One source's candidates. The first paraphrase is the source itself, and no two are equal."""
+    """One source's candidates. The first paraphrase is the source itself. No two generated ones are equal."""
 
     row: int
     source: str

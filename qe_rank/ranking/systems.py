@@ -11,6 +11,7 @@ from qe_rank.ranking.stages import Group
 
 # The candidates that each system chooses among.
 POOLS = {
+    "first": {"input": top_beams, "output": top_beams},  # of candidates that came with their labels
     "greedy": {"input": top_beams, "output": top_beams},
     "beam": {"input": top_beams, "output": lambda group: beams_of(group, 0), "both": all_picks},
 }

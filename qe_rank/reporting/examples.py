@@ -7,7 +7,7 @@ from qe_rank.reporting.table import Cell, Number, Table
 Prediction = dict[str, Any]
 
 # A run is shown by the first of these that it has.
-FULLEST_SYSTEMS = ("beam_both", "beam_output", "greedy_output", "greedy_input")
+FULLEST_SYSTEMS = ("beam_both", "beam_output", "greedy_output", "greedy_input", "first_output", "first_input")
 
 
 def last_split(predictions: list[Prediction]) -> list[Prediction]:

@@ -20,7 +20,8 @@ def run_figure(curves: list[dict[str, Any]], predictions: list[Prediction]) -> F
     records = last_split(predictions)
     panels: list[tuple[Callable, list]] = [(learning_curves, curves)] if curves else []
     if records and "choices" in records[0]:
-        panels += [(gain_against_oracle, records), (gain_against_paraphrases, records)]
+        panels += [(gain_against_oracle, records)]
+        panels += [(gain_against_paraphrases, records)] if "greedy" in records[0]["choices"] else []
     elif records and "gain" in records[0]:
         panels += [(gains_by_source, records)]
     elif records:

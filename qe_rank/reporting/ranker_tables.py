@@ -17,6 +17,9 @@ COLUMNS = [
     ("beam + input", "beam_input", "score", ".1f"),
     ("beam + output", "beam_output", "score", ".1f"),
     ("beam + both", "beam_both", "score", ".1f"),
+    ("first", "first", "score", ".1f"),
+    ("by input", "first_input", "score", ".1f"),
+    ("by output", "first_output", "score", ".1f"),
 ]
 CHOOSERS = {"ranker": "", "oracle": "_oracle", "random": "_random"}
 SYSTEMS = list(dict.fromkeys(system for _, system, _, _ in COLUMNS if "_" in system))
@@ -24,15 +27,18 @@ SYSTEMS = list(dict.fromkeys(system for _, system, _, _ in COLUMNS if "_" in sys
 
 def ranker_tables(settings: list[Setting], split: str) -> Iterator[Table]:
     keys = [key.split("/") for setting in settings for key in setting.runs[0].metrics]
-    for metric in dict.fromkeys(key[1] for key in keys if key[0] == split and key[2:] == ["greedy", "score"]):
-        measured = [s for s in settings if f"{split}/{metric}/greedy/score" in s.runs[0].metrics]
+    baselines = ["greedy", "score"], ["first", "score"]
+    for metric, baseline in {
+        key[1]: key[2] for key in keys if key[0] == split and key[2:] in baselines
+    }.items():
+        measured = [s for s in settings if f"{split}/{metric}/{baseline}/score" in s.runs[0].metrics]
         yield _scores(measured, split, metric)
         yield _significance(measured, split, metric)
 
 
 def _scores(settings: list[Setting], split: str, metric: str) -> Table:
-    has_beams = any(f"{split}/{metric}/beam/score" in setting.runs[0].metrics for setting in settings)
-    columns = [column for column in COLUMNS if has_beams or column[1].startswith("greedy")]
+    keys = {key for setting in settings for key in setting.runs[0].metrics}
+    columns = [own for own in COLUMNS if f"{split}/{metric}/{own[1].partition('_')[0]}/score" in keys]
     rows: list[list[Cell]] = [
         [
             *setting.values.values(),
@@ -45,10 +51,13 @@ def _scores(settings: list[Setting], split: str, metric: str) -> Table:
         for setting in settings
         for chooser, suffix in CHOOSERS.items()
     ]
-    caption = (
-        f"Ranking, {split}: mean sentence {metric}. Improved and worse are the shares of sources that the "
-        f"input choice helped and hurt. Oracles choose by each run's first metric. {describe_runs(settings)}"
+    notes = (
+        "Labels run from 0 to 100, and first is each source's first candidate."
+        if metric == "label"
+        else "Improved and worse are the shares of sources that the input choice helped and hurt. "
+        "Oracles choose by each run's first metric."
     )
+    caption = f"Ranking, {split}: mean sentence {metric}. {notes} {describe_runs(settings)}"
     header = [*settings[0].values, "chosen by", *(title for title, *_ in columns)]
     return Table(f"ranking_{split}_{metric}", caption, header, rows)
 
