@@ -16,6 +16,7 @@ from qe_rank import hub
 from qe_rank.batching import length_batches, map_batches, token_budget
 from qe_rank.cache import Cache
 from qe_rank.errors import UserError
+from qe_rank.models.frozen_bert import load_frozen_bert
 from qe_rank.models.tokens import RowTokenizer, Tokens
 
 Precision = Literal["float32", "bfloat16"]
@@ -63,7 +64,10 @@ class Backbone(nn.Module):
             )
         tokenizer = self.files.tokenizer(split_special_tokens=True)
         self.tokenize = RowTokenizer(tokenizer, config, max_length, read_source)
-        self.model = self.files.model(transformers.AutoModel, config=config).requires_grad_(not frozen)
+        only_runs = frozen and not tuned_layers and self.files.from_hub  # it is neither trained nor saved
+        quick = load_frozen_bert(self.files.folder, config) if only_runs else None
+        self.model: Any = quick or self.files.model(transformers.AutoModel, config=config)
+        self.model.requires_grad_(not frozen)
         self.top.requires_grad_(True)
         if getattr(self.model, "pooler", None) is not None:
             self.model.pooler = None  # no head reads it
@@ -82,7 +86,7 @@ class Backbone(nn.Module):
 
     @property
     def device(self) -> torch.device:
-        return self.model.device
+        return next(self.model.parameters()).device
 
     @property
     def top(self) -> nn.ModuleList:

@@ -8,8 +8,9 @@ import torch
 import transformers
 
 import qe_rank
-from qe_rank import conf, hub
+from qe_rank import conf
 from qe_rank.models.backbone import Backbone
+from qe_rank.models.frozen_bert import FrozenBert
 from tests.support.commands import ESTIMATOR, metrics, predictions
 
 
@@ -36,7 +37,7 @@ def test_train_save_load_and_predict(cli, caplog, backbone, head, frozen):
     assert model.score(sources, translations) == pytest.approx([row["prediction"] for row in rows], abs=1e-4)
 
     name = qe_rank.runs.read_runs("run")[0].config["backbone.name"]
-    original = hub.fetch(name).model(transformers.AutoModel).state_dict()
+    original = Backbone(name, frozen).model.state_dict()
     weights = model.backbone.model.state_dict()
     assert all(value.dtype == torch.float32 and value.isfinite().all() for value in weights.values())
     assert all(original[key].equal(value) for key, value in weights.items()) == frozen
@@ -62,6 +63,7 @@ def test_states_are_the_libraries_own_with_or_without_the_cache(name):
     pairs = [("The train is late.", "Der Zug kommt."), ("Yes.", "Ja.")]
     for cache in False, True:
         backbone = Backbone(name, frozen=True, cache=cache).eval()
+        assert isinstance(backbone.model, FrozenBert) == ("bert" in name)
         states, mask = backbone(backbone.tokenize(pairs))
         for row, pair in enumerate(pairs):
             inputs = backbone.tokenize.tokenizer(*pair, return_token_type_ids=True, return_tensors="pt")

@@ -85,7 +85,7 @@ def test_only_the_top_layers_are_tuned_and_they_are_saved(cli):
     cli("train", "experiment=qe_shipped", *SMALL, "backbone.tuned_layers=1", "hydra.run.dir=run")
     tuned, original = (
         qe_rank.load("run").backbone.model.state_dict(),
-        Backbone(LABSE, True).model.state_dict(),
+        Backbone(LABSE, False).model.state_dict(),
     )
     assert {name[:15] for name in tuned if not tuned[name].equal(original[name])} == {"encoder.layer.2"}
     assert not Path("run/model/backbone").exists()

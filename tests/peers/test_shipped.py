@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import pytest
+import torch
 
 import qe_rank
 from qe_rank.data.failures import made_up_failures
+from qe_rank.models.backbone import Backbone
 from qe_rank.models.saving import SHIPPED
 from tests.support.commands import run_in_new_process, write
 from tests.support.wheel import use_a_wheel
@@ -49,3 +51,13 @@ def test_a_score_does_not_depend_on_its_neighbours():
     model, long = qe_rank.load(), "This is a longer sentence than that. " * 12
     alone, beside = model.score(["Yes."], ["Ja."]), model.score(["Yes.", long], ["Ja.", long])
     assert beside[0] == pytest.approx(alone[0], abs=0.01)
+
+
+def test_its_backbone_gives_the_states_of_transformers():
+    ours = qe_rank.load().backbone
+    theirs = Backbone(ours.files.name, frozen=False, layers=ours.layers).eval()
+    batch = ours.tokenize([("The train is late.", "火车晚点了。"), ("Yes.", "Ja.")])
+    with torch.no_grad():
+        (states, mask), (expected, _) = ours(batch), theirs(batch)
+    assert type(ours.model) is not type(theirs.model)
+    torch.testing.assert_close(states[mask], expected[mask], atol=1e-4, rtol=1e-4)
