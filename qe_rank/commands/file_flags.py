@@ -91,7 +91,9 @@ def _common_flags(parser: ArgumentParser) -> None:
         help="instead of stdout; a table's extension gives a table",
     )
     reading = parser.add_argument_group("reading")
-    reading.add_argument("--encoding", default="utf-8", help="such as cp1252 or utf-16; utf-8 by default")
+    reading.add_argument(
+        "--encoding", default="utf-8", help="such as cp1252, or utf-8,utf-16 for -s and -t; utf-8 by default"
+    )
     reading.add_argument("--format", choices=list(FORMATS), help="where the extension does not tell")
     reading.add_argument(
         "--quoting", choices=["literal", "spreadsheet"], help="where a TSV file could be either"

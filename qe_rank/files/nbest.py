@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from qe_rank.errors import UserError
 from qe_rank.files.columns import Columns, Record
 from qe_rank.files.tables import read_json_lines
-from qe_rank.files.text import STDIN, lines, name_of, segment
+from qe_rank.files.text import lines_of_each, name_of, segment
 
 MOSES = re.compile(r"\s*(\d{1,15})\s*\|\|\|")
 FAIRSEQ = re.compile(r"([SHD])-(\d{1,15})\t(.*)", re.DOTALL)
@@ -20,19 +20,24 @@ ROLES = {"source": ["source"], "candidates": ["candidates"]}
 Entry = tuple[int, str, str]  # the source's number from 0, the kind of line in fairseq's terms, and its text
 
 
+class Sources(NamedTuple):
+    name: str
+    lines: Iterator[str]
+
+
 def read_nbest(path: Path, sources: Path | None, encoding: str) -> Iterator[Record]:
     """Each source with its candidates, in the order of the sources whatever the list's own."""
-    if path == sources == STDIN:
-        raise UserError("Only one input can come from stdin.")
-    name, content, start = name_of(path), lines(path, encoding), []
+    *source_lines, content = lines_of_each([sources, path] if sources else [path], encoding)
+    given = Sources(name_of(sources), *source_lines) if sources else None
+    name, start = name_of(path), []
     for line in content:
         start.append(line)
         if line.strip():
             break
     first, content = "".join(start), chain(start, content)
     if first.lstrip().startswith("{") and not re.match(r"\s*\{'", first):  # fairseq logs Python dicts
-        return _from_json(content, name, sources, encoding)
-    return _gather((_moses if MOSES.match(first) else _fairseq)(content, name), name, sources, encoding)
+        return _from_json(content, name, given)
+    return _gather((_moses if MOSES.match(first) else _fairseq)(content, name), name, given)
 
 
 def candidate_texts(cell: Any, where: str) -> list[str]:
@@ -67,7 +72,7 @@ def _fairseq(content: Iterable[str], name: str) -> Iterator[Entry]:
         raise UserError(f"{name} is not a Moses or Marian n-best list, fairseq's output or JSON Lines.")
 
 
-def _gather(entries: Iterable[Entry], name: str, sources: Path | None, encoding: str) -> Iterator[Record]:
+def _gather(entries: Iterable[Entry], name: str, sources: Sources | None) -> Iterator[Record]:
     """A nameless database sorts the entries, on disk if they are many."""
     with closing(sqlite3.connect("")) as database:
         database.execute("CREATE TABLE entries (source, kind, text)")
@@ -86,32 +91,30 @@ def _gather(entries: Iterable[Entry], name: str, sources: Path | None, encoding:
 
         ((needed,),) = database.execute("SELECT coalesce(max(source) + 1, 0) FROM entries")
         count, missing = 0, None
-        for count, source in enumerate(lines(sources, encoding) if sources else own_sources(), 1):
-            where = f"{name_of(sources) if sources else name}, line {count}"
+        for count, source in enumerate(sources.lines if sources else own_sources(), 1):
+            where = f"{sources.name if sources else name}, line {count}"
             candidates = find(count - 1, "D") or find(count - 1, "H")  # D is H, detokenised
             missing = missing or (where if source.strip() and not candidates else None)
             yield Record(where, {"source": segment(source, where), "candidates": candidates}, ROLES)
         if sources and needed > count:
-            raise UserError(
-                f"{name_of(sources)} has {count} segments, but {name} counts from 0 to {needed - 1}."
-            )
+            raise UserError(f"{sources.name} has {count} segments, but {name} counts from 0 to {needed - 1}.")
         if missing:
             raise UserError(f"{missing} has no candidate in {name}, which counts from 0 to {needed - 1}.")
 
 
-def _from_json(content: Iterator[str], name: str, sources: Path | None, encoding: str) -> Iterator[Record]:
+def _from_json(content: Iterator[str], name: str, sources: Sources | None) -> Iterator[Record]:
     if not sources:
         yield from read_json_lines(content, name, Columns(("source", "candidates")))
         return
     records = read_json_lines(content, name, Columns(("candidates",), ("source",)))
-    pairs = zip_longest(lines(sources, encoding), records)
+    pairs = zip_longest(sources.lines, records)
     for number, (source, record) in enumerate(pairs, 1):
         if source is None or record is None:
             fewer, more = number - 1, number + sum(1 for _ in pairs)
             ours, theirs = (fewer, more) if source is None else (more, fewer)
-            raise UserError(f"{name_of(sources)} has {ours} segments, but {name} has {theirs}.")
+            raise UserError(f"{sources.name} has {ours} segments, but {name} has {theirs}.")
         if any(own.strip() != source.strip() for own in record.values("source", segment)):
-            raise UserError(f"{record.where} has another source than {name_of(sources)}, line {number}.")
+            raise UserError(f"{record.where} has another source than {sources.name}, line {number}.")
         yield Record(
             record.where, record.fields | {"source": source}, {**record.columns, "source": ["source"]}
         )

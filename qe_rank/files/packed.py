@@ -59,9 +59,13 @@ def read_parquet(file: IO[bytes], name: str, columns: Columns) -> Iterator[Recor
 def _rows(sheet: Any) -> Iterator[Cells]:
     from openpyxl.utils.escape import unescape
 
+    def text(cell: str) -> str:
+        """Some programs escape an emoji as two halves."""
+        return unescape(cell).encode("utf-16", "surrogatepass").decode("utf-16") if "_x" in cell else cell
+
     sheet.reset_dimensions()  # some programs state them wrongly, which would drop rows
     for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-        yield number, [unescape(cell) if isinstance(cell, str) else cell for cell in cells]
+        yield number, [text(cell) if isinstance(cell, str) else cell for cell in cells]
 
 
 def _check_expansion(name: str, size: int, packed: int) -> None:

@@ -39,7 +39,7 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 
 def decode_lines(file: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
     """Each line with its ending. Only LF or CRLF ends one: `str.splitlines` would split at U+2028 too."""
-    advice = "Save the file as UTF-8, or give its encoding, such as cp1252 or utf-16."
+    advice = "Save the file as UTF-8, or give its encoding: cp1252, say, or utf-8,utf-16 for two that differ."
     try:
         text = io.TextIOWrapper(file, encoding, "qe_rank.mark", newline="\n")
     except LookupError as error:
@@ -77,11 +77,19 @@ def split_lines(content: bytes, name: str) -> list[str]:
     return list(map(chomp, decode_lines(io.BytesIO(content), name)))
 
 
-def parallel_lines(paths: list[Path], encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
-    """A line from each file. A blank one keeps its place, and the files must end together."""
+def lines_of_each(paths: list[Path], encoding: str) -> list[Iterator[str]]:
+    """`encoding` is one for all the files, or one for each with commas between."""
     if paths.count(STDIN) > 1:
         raise UserError("Only one input can come from stdin.")
-    rows = zip_longest(*(lines(path, encoding) for path in paths))
+    encodings = encoding.split(",") if "," in encoding else [encoding] * len(paths)
+    if len(encodings) != len(paths):
+        raise UserError(f"Give one encoding, or one for each of {', '.join(map(name_of, paths))}.")
+    return list(map(lines, paths, encodings))
+
+
+def parallel_lines(paths: list[Path], encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
+    """A line from each file. A blank one keeps its place, and the files must end together."""
+    rows = zip_longest(*lines_of_each(paths, encoding))
     for number, row in enumerate(rows, 1):
         if None in row:
             counts = [number - (line is None) for line in row]

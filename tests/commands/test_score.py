@@ -227,3 +227,15 @@ def test_empty_input_gives_empty_output(cli):
 def test_a_bad_call_is_named(call, message):
     with pytest.raises(qe_rank.UserError, match=message):
         call()
+
+
+def test_each_file_may_have_its_own_encoding(cli):
+    write("src.txt", ["A café"])
+    write("mt.txt", ["Zwölf"], "cp1252")
+    write("nbest.txt", ["0 ||| Zwölf"], "utf-16")
+    (scored,) = objects(cli("score", *FILES, "--json", "--encoding", "utf-8,cp1252").out)
+    (chosen,) = objects(
+        cli("rerank", *FILES[:2], "--nbest", "nbest.txt", "--json", "--encoding=utf-8,utf-16").out
+    )
+    assert [(own["source"], own["translation"]) for own in (scored, chosen)] == [("A café", "Zwölf")] * 2
+    assert "each of src.txt, mt.txt" in cli("score", *FILES, "--encoding=a,b,c", fails=True).err

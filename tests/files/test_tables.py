@@ -173,6 +173,7 @@ def test_quotes_that_could_be_either_are_refused_until_told(body):
         ("t.jsonl", '{"src": "a", "mt": "b"}\n{"src": "c"}\n', "line 2 has no 'mt'"),
         ("t.jsonl", '{"src": "a", "mt": ["b"]}\n', "line 1: mt should be text"),
         ("t.jsonl", '{"src": "\\ud800", "mt": "b"}\n', "not valid Unicode"),
+        ("t.jsonl", '{"src": "a", "mt": "b", "notes": ["\\uD83D"]}\n', "line 1 is not valid Unicode"),
         ("t.json", '[\n{"src": "a", "mt": "b"}]\n', "line 1 is not JSON"),
         ("t.xlsx", "src,mt\n", "not xlsx"),
         ("t.xls", "", "Save it as xlsx"),
@@ -262,3 +263,12 @@ def test_a_csv_file_of_one_column_has_csv_quoting():
     assert [own.fields for own in read_table(Path("t.csv"), Columns(("source",)), Dialect())] == [
         {"source": "Yes, sir."}
     ]
+
+
+def test_an_emoji_that_is_escaped_in_halves_is_whole():
+    assert read("t.jsonl", b'{"src": "\\ud83d\\ude00", "mt": "b"}') == [("😀", "b")]
+    book = openpyxl.Workbook()
+    for row in ("src", "mt"), ("_xD83D__xDE00_", "b"):
+        book.active.append(row)
+    book.save("t.xlsx")
+    assert read("t.xlsx") == [("😀", "b")]
