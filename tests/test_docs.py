@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.commands import metrics, run_in_new_process, write
+from qe_rank.files.spool import Spool
+from qe_rank.files.writers import write_table
+from tests.support.commands import SHORT_OUTPUTS, metrics, predictions, run_in_new_process, write
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "qe_rank/shipped/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -49,6 +51,30 @@ def test_each_program_runs(program, capsys):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_composes(cli, command):
     assert "backbone:" in cli(*shlex.split(command, comments=True), "--cfg", "job").out
+
+
+@pytest.mark.parametrize("command", [own for own in COMMANDS if re.search(r"\.csv|\.xlsx|corpus/", own)])
+def test_each_command_on_your_own_data_trains(cli, command):
+    rows = [(f"Train {n // 2} is late.", f"Zug {n} ist spät.", n % 5, n % 25) for n in range(60)]
+    header = ["source", "translation", "rating", "MQM"]
+    write_table(
+        Path("ratings.csv"),
+        "csv",
+        header[:3],
+        Spool(dict(zip(header, row[:3], strict=False)) for row in rows),
+    )
+    Path("corpus").mkdir()
+    for workbook, split, own in ("old", "train", rows[:8]), ("new", "test", rows[8:12]):
+        write_table(
+            Path(f"{workbook}.xlsx"),
+            "xlsx",
+            header,
+            Spool(dict(zip(header, row, strict=True)) for row in own),
+        )
+        for column, language in enumerate(["en", "fr"]):
+            write(f"corpus/{split}.{language}", [row[column] for row in own])
+    cli(*shlex.split(command, comments=True), *SHORT_OUTPUTS, "trainer.max_epochs=1", "hydra.run.dir=run")
+    assert {row["source"] for row in predictions("run")} < {source for source, *_ in rows}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -1,6 +1,7 @@
 """Users' own corpora. They hold references, or labels on any scale."""
 
 import logging
+import math
 import zlib
 from abc import abstractmethod
 from collections import Counter
@@ -67,10 +68,16 @@ class OwnCorpus(ParallelCorpus):
     ) -> Iterator[Record]:
         path = self.paths["train" if self.holdout else split]
         for record in self.records(path, roles, optional) if path else ():
-            draw = zlib.crc32(_text(record, "source").encode()) / 2**32
-            held = "test" if draw < self.holdout else "dev" if draw < 2 * self.holdout else "train"
-            if not self.holdout or held == split:
+            if not self.holdout or self._held_out.get(_draw(record), "train") == split:
                 yield record
+
+    @cached_property
+    def _held_out(self) -> dict[int, Split]:
+        """The lowest draws, so that even a short file has some of each split."""
+        train = self.paths["train"]
+        draws = sorted(set(map(_draw, self.records(train, []) if train else ())))
+        count = min(math.ceil(self.holdout * len(draws)), (len(draws) - 1) // 2)
+        return {draw: "test" if place < count else "dev" for place, draw in enumerate(draws[: 2 * count])}
 
     def read(self, split: Split) -> dict[str, list]:
         records = self.split_records(split, ["reference"])
@@ -156,6 +163,10 @@ def _group(source: str, rows: list[tuple[str, str, float]]) -> dict[str, Any]:
         "translations": [[translation] for _, translation, _ in rows],
         "scores": [[label] for _, _, label in rows],
     }
+
+
+def _draw(record: Record) -> int:
+    return zlib.crc32(_text(record, "source").encode())
 
 
 def _text(record: Record, role: str) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from qe_rank.data.corpus import Limit
+from qe_rank.data.parallel import ParallelFiles
 from qe_rank.data.sample import GradedSample
 from tests.support.commands import ESTIMATOR, RANKERS, metrics, predictions, write
 
@@ -113,3 +114,11 @@ def test_rankers_use_references_where_labels_have_no_rivals_or_the_column_is_nam
     named = ["data.columns.reference=target"] * (repeats > 1)
     cli("train", *RANKERS, "task=input_ranker", "data=mined.tsv", *named, "hydra.run.dir=run")
     assert "test/chrf/greedy_input/score" in metrics("run")
+
+
+@pytest.mark.parametrize(("count", "sizes"), [(1, [1, 0, 0]), (3, [1, 1, 1]), (30, [24, 3, 3])])
+def test_even_a_short_file_gives_each_split_its_share(count, sizes):
+    for language in "en", "de":
+        write(f"all.{language}", [f"Train {number}." for number in range(count)])
+    corpus = ParallelFiles("en", "de", Path("all"), None, None, Limit(), holdout=0.1)
+    assert [len(corpus.load(split)) for split in ("train", "dev", "test")] == sizes
