@@ -2,6 +2,7 @@
 defaults:
   - _self_
   - backbone: bert
+  - backbone@second_backbone: null
   - head: bilstm
   - data: mlqe/en-de
   - loss: mse

@@ -1,11 +1,13 @@
 # @package _global_
-# The most accurate recipe on MLQE. It reads the translator's token log-probabilities.
+# The most accurate recipe on MLQE. It adds mBERT, and the translator's token log-probabilities.
 defaults:
   - qe_shipped
+  - override /backbone@second_backbone: bert
   - _self_
 
 head:
   log_probabilities: true
+  ridge: 4.0e+4
 estimator:
   train_failures: 0
   test_failures: 0

@@ -4,7 +4,7 @@ import difflib
 import inspect
 from collections.abc import Iterable
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import pydantic
 from hydra.utils import get_object
@@ -32,6 +32,7 @@ class Settings(pydantic.BaseModel):
     shard: pydantic.NonNegativeInt
     shards: pydantic.PositiveInt
     backbone: Node
+    second_backbone: Node | None = None
     head: Node
     data: Node
     loss: Node
@@ -45,6 +46,14 @@ class Settings(pydantic.BaseModel):
     metric: Node
     second_metric: Node | None = None
     selector: Node
+
+    @pydantic.model_validator(mode="after")
+    def _complete_second_backbone(self) -> Self:
+        """It is frozen, and otherwise like the first in all that it does not set."""
+        if self.second_backbone:
+            frozen = {"frozen": True, "tuned_layers": 0}
+            self.second_backbone = self.backbone | {"revision": None} | self.second_backbone | frozen
+        return self
 
     @property
     def models(self) -> list[str]:

@@ -41,8 +41,9 @@ class Train(Job):
         self.scorers = {role: self._new_scorer(role) for role in roles}
 
     def inputs(self) -> dict[str, Any]:
-        files = next(iter(self.scorers.values())).backbone.files
-        return self.task.inputs() | {"backbone": {"model": files.name, "revision": files.revision}}
+        files = [own.files for own in next(iter(self.scorers.values())).backbones]
+        models = [{"model": own.name, "revision": own.revision} for own in files]
+        return self.task.inputs() | dict(zip(["backbone", "second_backbone"], models, strict=False))
 
     def run(self, folder: RunFolder, tracker: Tracker) -> Results | None:
         # Two checkpoints, each with AdamW's two moments, exist for an instant beside the saved models.
@@ -56,8 +57,9 @@ class Train(Job):
 
     def _new_scorer(self, role: Role) -> Scorer:
         backbone = self.settings.build("backbone")
+        second = self.settings.build("second_backbone") if self.settings.second_backbone else None
         torch.manual_seed(self.settings.seed)
-        return Scorer(role, backbone, self.head)
+        return Scorer(role, backbone, self.head, second)
 
     def _train(self, role: Role, folder: RunFolder, tracker: Tracker) -> None:
         saved = folder.model / role if len(self.scorers) > 1 else folder.model

@@ -24,7 +24,7 @@ class AlignmentHead(PooledHead):
 
     One hidden layer of `size` reads those vectors, times `vector_scale`, with the statistics of the matches.
     Without `alignment` it gets no matches and only the even means. With `log_probabilities` it also gets
-    the spread of the translator's own.
+    the spread of the translator's own. `input_size` is the sum of the sizes of its `backbones`.
     """
 
     def __init__(
@@ -35,9 +35,13 @@ class AlignmentHead(PooledHead):
         dropout: Dropout,
         alignment: bool,
         log_probabilities: bool,
+        *,
+        backbones: int = 1,
     ) -> None:
-        self.vector_size = VECTORS * input_size
-        super().__init__(self.vector_size + PAIR_FEATURES + CONFIDENCE_FEATURES * log_probabilities)
+        self.vector_size, self.match_size = VECTORS * input_size, backbones * MATCH_FEATURES
+        super().__init__(
+            self.vector_size + backbones * PAIR_FEATURES + CONFIDENCE_FEATURES * log_probabilities
+        )
         self.vector_scale, self.alignment, self.log_probabilities = vector_scale, alignment, log_probabilities
         self.dropout = nn.Dropout(dropout)
         self.hidden = nn.Linear(len(self.centre), size)
@@ -46,7 +50,7 @@ class AlignmentHead(PooledHead):
     def adapt(self, features: Tensor, labels: Tensor, groups: Tensor) -> None:
         super().adapt(features, labels, groups)
         if not self.alignment:
-            self.scale[self.vector_size // 2 : self.vector_size + MATCH_FEATURES] = 0
+            self.scale[self.vector_size // 2 : self.vector_size + self.match_size] = 0
 
     @staticmethod
     def pool(states: Tensor, first: Tensor, last: Tensor) -> Tensor:
@@ -68,6 +72,13 @@ class AlignmentHead(PooledHead):
         return torch.tensor(
             [[copied_share(row[0], row[-1]), row[0].split() == row[-1].split()] for row in rows]
         )
+
+    @staticmethod
+    def join(parts: list[Tensor]) -> Tensor:
+        """Each kind of feature stays together, as if from one wider backbone."""
+        vectors = torch.cat([own[:, :-PAIR_FEATURES].unflatten(1, (VECTORS, -1)) for own in parts], 2)
+        numbers = torch.stack([own[:, -PAIR_FEATURES:] for own in parts], 2)
+        return torch.cat([vectors.flatten(1), numbers.flatten(1)], 1)
 
     @staticmethod
     def confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:

@@ -1,7 +1,8 @@
 """A pretrained encoder, frozen or tuned."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from qe_rank.batching import length_batches, map_batches, token_budget
 from qe_rank.cache import Cache
 from qe_rank.errors import UserError
 from qe_rank.models.frozen_bert import load_frozen_bert
-from qe_rank.models.tokens import RowTokenizer, Tokens
+from qe_rank.models.tokens import Row, RowTokenizer, Tokens
 
 Precision = Literal["float32", "bfloat16"]
 
@@ -121,6 +122,18 @@ class Backbone(nn.Module):
         reading = self.cache is not None and not encoding
         budget = max(token_budget(self.device.type), READING_BUDGET * reading)
         return length_batches(list(map(self._width, rows)), budget, mix_lengths=reading or self.step == 1)
+
+    def in_batches(self, compute: Callable[[list[Tokens]], Tensor], rows: Sequence[Row]) -> Tensor:
+        """The rows run in batches of like length, and their results come back in order."""
+        tokens = self.tokenize(rows)
+        self.remember(tokens)
+        batches = self.batches(tokens)
+        results = torch.cat([compute([tokens[index] for index in batch]) for batch in batches])
+        return results[torch.tensor(list(chain(*batches))).argsort()]
+
+    def remember_texts(self, rows: Sequence[Row]) -> list[pa.Scalar]:
+        """As `remember`. With no cache, nothing is tokenised."""
+        return self.remember(self.tokenize(rows)) if self.cache else []
 
     def remember(self, rows: Sequence[Tokens]) -> list[pa.Scalar]:
         """Each row's cached states, after encoding those that are missing."""

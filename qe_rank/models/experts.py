@@ -36,15 +36,17 @@ class ExpertHead(AlignmentHead):
         dropout: Dropout,
         alignment: bool,
         log_probabilities: bool,
+        *,
+        backbones: int = 1,
     ) -> None:
-        super().__init__(input_size, size, vector_scale, dropout, alignment, log_probabilities)
+        super().__init__(
+            input_size, size, vector_scale, dropout, alignment, log_probabilities, backbones=backbones
+        )
         self.ridge, self.means = ridge, slice(2 * input_size)  # the even means show the languages
         self.register_buffer("expert_weights", torch.zeros(experts, len(self.centre)))
         self.register_buffer("expert_biases", torch.zeros(experts))
         self.register_buffer("choice_weights", torch.zeros(experts, 2 * input_size))
-        self.register_buffer(
-            "choice_biases", torch.full((experts,), -1e9)
-        )  # none is chosen until it is fitted
+        self.register_buffer("choice_biases", torch.full((experts,), -1e9))  # unfitted, none is chosen
         nn.init.constant_(self.output.bias, 3)
         self.output.weight.data *= 0.1
 
@@ -63,7 +65,7 @@ class ExpertHead(AlignmentHead):
 
         penalty = torch.full_like(self.centre, self.ridge)
         penalty[self.vector_size :] /= NUMBER_FREEDOM
-        all_grams = torch.stack(grams).sum(0)
+        all_grams = sum(grams, torch.zeros_like(grams[0]))
         shared = _solve(all_grams, 2.5 * penalty, torch.stack(moments).sum(0))
         within = all_grams[self.means, self.means] / counts.sum()
         for expert, (centre, gram, moment, (spread, mean)) in enumerate(
@@ -73,9 +75,8 @@ class ExpertHead(AlignmentHead):
                 shared + _solve(gram, penalty, moment - gram @ shared)
             )
             self.expert_biases[expert] = mean - centre @ weights
-            direction = _solve(
-                within, torch.ones_like(within[0]), centre[self.means]
-            )  # a linear discriminant
+            # A linear discriminant chooses among them.
+            direction = _solve(within, torch.ones_like(within[0]), centre[self.means])
             self.choice_weights[expert] = direction / TEMPERATURE
             self.choice_biases[expert] = -centre[self.means] @ direction / 2 / TEMPERATURE
 

@@ -44,6 +44,11 @@ class PooledHead(Head):
         return torch.empty(len(rows), 0)
 
     @staticmethod
+    def join(parts: list[Tensor]) -> Tensor:
+        """From each backbone's features."""
+        return torch.cat(parts, 1)
+
+    @staticmethod
     def confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:
         raise NotImplementedError
 

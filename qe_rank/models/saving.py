@@ -27,6 +27,14 @@ FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parents[1] / "shipped"
 
 
+class SecondBackbone(BaseModel):
+    name: str
+    revision: str
+    max_length: int = Field(ge=16)
+    layers: PositiveInt
+    read_source: bool
+
+
 class Description(BaseModel):
     format_version: int
     role: Role
@@ -42,6 +50,17 @@ class Description(BaseModel):
     tuned_layers: NonNegativeInt = 0
     read_source: bool = True
     margin: float | None = None
+    second_backbone: SecondBackbone | None = None
+
+
+def _second_backbone(own: Backbone) -> SecondBackbone:
+    return SecondBackbone(
+        name=own.files.name,
+        revision=own.files.revision,
+        max_length=own.tokenize.max_length,
+        layers=own.layers,
+        read_source=own.tokenize.read_source,
+    )
 
 
 def _description(scorer: Scorer) -> Description:
@@ -60,6 +79,7 @@ def _description(scorer: Scorer) -> Description:
         tuned_layers=backbone.tuned_layers,
         read_source=backbone.tokenize.read_source,
         margin=scorer.margin,
+        second_backbone=_second_backbone(scorer.second_backbone) if scorer.second_backbone else None,
     )
 
 
@@ -93,9 +113,12 @@ def load_scorer(folder: Path, cache: bool = False, precision: Precision = "float
         description.read_source,
         precision,
     )
+    second = None
+    if description.second_backbone:
+        second = Backbone(**dict(description.second_backbone), frozen=True, cache=cache, precision=precision)
     try:
         head = partial(heads[description.head], **description.head_settings)
-        scorer = Scorer(description.role, backbone, head)
+        scorer = Scorer(description.role, backbone, head, second)
         weights = load_file(folder / "head.safetensors")
         if different := weights.keys() ^ _own_weights(scorer).keys():
             raise UserError(f"The weights in {folder} do not fit its head: see {min(different)}.")
@@ -147,7 +170,7 @@ def _own_weights(scorer: Scorer) -> dict[str, Tensor]:
     return {
         name: value.detach().cpu().clone()
         for name, value in state.items()
-        if not name.startswith("backbone.") or id(value) in tuned
+        if not name.startswith(("backbone.", "second_backbone.")) or id(value) in tuned
     }
 
 

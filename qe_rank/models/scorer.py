@@ -1,25 +1,25 @@
 """The one kind of model: a backbone and a head that give a row of texts a number."""
 
+import inspect
 import logging
 import math
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
 from typing import Any, Literal, NamedTuple
 
-import pyarrow as pa
 import torch
 from torch import Tensor, nn
 
 from qe_rank.batching import chunks
-from qe_rank.cache import Cache
 from qe_rank.errors import UserError
 from qe_rank.files.text import segment
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import Head, PooledHead
-from qe_rank.models.tokens import Row, Tokens
+from qe_rank.models.pooling import Pooling
+from qe_rank.models.tokens import Row
 from qe_rank.progress import progress
 
 log = logging.getLogger(__name__)
@@ -59,16 +59,27 @@ class Reading(NamedTuple):
 
 
 class Scorer(nn.Module):
-    """An estimator's scores run from 0 to 100. A ranker's only order the candidates of one source."""
+    """An estimator's scores run from 0 to 100. A ranker's only order the candidates of one source.
+
+    A frozen `second_backbone` reads the same rows, and the head gets the features of both.
+    """
 
     slope: Tensor
     intercept: Tensor
     label_mean: Tensor
 
-    def __init__(self, role: Role, backbone: Backbone, head: partial[Head]) -> None:
+    def __init__(
+        self, role: Role, backbone: Backbone, head: partial[Head], second_backbone: Backbone | None = None
+    ) -> None:
         super().__init__()
-        self.role, self.backbone = role, backbone
-        self.head, self.head_settings = head(backbone.size), head.keywords
+        self.role, self.backbone, self.second_backbone = role, backbone, second_backbone
+        self.head_settings = head.keywords
+        if not second_backbone:
+            self.head = head(backbone.size)
+        elif "backbones" in inspect.signature(head).parameters and second_backbone.files.from_hub:
+            self.head = head(backbone.size + second_backbone.size, backbones=2)
+        else:
+            raise UserError("A second backbone must be a hub model, under head=alignment or experts.")
         self.register_buffer("slope", torch.tensor(100.0))
         self.register_buffer("intercept", torch.tensor(0.0))
         self.register_buffer("label_mean", torch.tensor(50.0))  # of its training data: the constant baseline
@@ -77,11 +88,11 @@ class Scorer(nn.Module):
         self.reads_log_probabilities = bool(self.pooled and self.pooled.log_probabilities)
         if self.reads_log_probabilities and role != "estimator":
             raise UserError("Only an estimator can read log-probabilities. Set head.log_probabilities=false.")
-        self.cache = None
-        if self.pooled and backbone.cache and not backbone.tuned_layers:
-            reading = {"max_length": backbone.tokenize.max_length, "source": backbone.tokenize.read_source}
-            settings = backbone.settings | reading | {"pooling": self.pooled.pool.__qualname__}
-            self.cache = Cache("pool", settings, pa.large_list(pa.float32()))
+        self.poolings = [Pooling(own, self.pooled) for own in self.backbones] if self.pooled else []
+
+    @property
+    def backbones(self) -> list[Backbone]:
+        return [self.backbone, *filter(None, [self.second_backbone])]
 
     @property
     def pooled(self) -> PooledHead | None:
@@ -107,9 +118,12 @@ class Scorer(nn.Module):
     def read(self, rows: Sequence[Row]) -> list[Reading]:
         """Cuts nothing: a row that is too long gets the mean of its pieces' scores, weighted by length."""
         texts = [tuple(unicodedata.normalize("NFC", text).strip() for text in row) for row in _texts(rows)]
+        pieces = self.backbone.tokenize.pieces(texts)
+        if self.second_backbone:
+            pieces = list(map(self.second_backbone.tokenize.halved, pieces))
         pieces = [
             [piece + row[len(own) :] for piece in parts]
-            for row, own, parts in zip(rows, texts, self.backbone.tokenize.pieces(texts), strict=True)
+            for row, own, parts in zip(rows, texts, pieces, strict=True)
         ]
         scores = iter(self.predict(list(chain(*pieces))))
         readings = []
@@ -124,32 +138,25 @@ class Scorer(nn.Module):
         if self.pooled:
             scores = self.head(self.features(rows))
         else:
-            scores = self._in_batches(lambda batch: self.head(*self.backbone(batch)), rows)
+            scores = self.backbone.in_batches(lambda batch: self.head(*self.backbone(batch)), _texts(rows))
         return scores.float().sigmoid() if self.role == "estimator" else scores.float()
 
     def features(self, rows: Sequence[Row]) -> Tensor:
         """What a pooled head reads of each row."""
-        texts = _texts(rows)
-        if self.cache:
-            features = torch.stack([torch.from_dlpack(value.values) for value in self.remember(rows)])
-        else:
-            features = self._pool(texts)
-        if self.pooled and self.reads_log_probabilities:
-            features = torch.cat(
-                [features, self.pooled.confidence([row[-1] for row in rows]).to(features)], 1
-            )
-        return features.to(self.backbone.device)
+        head: Any = self.pooled
+        features = head.join([pooling(_texts(rows)) for pooling in self.poolings])
+        if self.reads_log_probabilities:
+            features = torch.cat([features, head.confidence([row[-1] for row in rows]).to(features)], 1)
+        return features
 
-    def remember(self, rows: Sequence[Row]) -> list[pa.Scalar]:
+    def remember(self, rows: Sequence[Row]) -> None:
         """Fill whichever caches there are, in batches that suit the backbone."""
         if self.reads_log_probabilities and any(isinstance(row[-1], str) for row in rows):
             raise UserError(
                 "This estimator needs the translator's token log-probabilities, and has none here."
             )
-        texts = _texts(rows)
-        if self.cache:
-            return self.cache.map(lambda own: list(self._pool(own).cpu().numpy()), texts, 2048)
-        return self.backbone.remember(self.backbone.tokenize(texts)) if self.backbone.cache else []
+        for fill in [pooling.remember for pooling in self.poolings] or [self.backbone.remember_texts]:
+            fill(_texts(rows))
 
     @torch.no_grad()
     def predict(self, rows: Sequence[Row]) -> list[float]:
@@ -172,11 +179,11 @@ class Scorer(nn.Module):
         survey, tokenize = Survey(), self.backbone.tokenize
         unknown = tokenize.tokenizer.unk_token_id
         for block in chunks(rows, BLOCK):
-            tokenized = tokenize(_texts([row for _, row in block]))
-            for (number, _), tokens in zip(block, tokenized, strict=True):
+            tokenized = [own.tokenize(_texts([row for _, row in block])) for own in self.backbones]
+            for (number, _), tokens, *others in zip(block, *tokenized, strict=True):
                 survey.tokens += len(tokens.ids)
                 survey.unknown += tokens.ids.count(unknown)
-                if tokens.cut and number not in survey.cut[-1:]:
+                if any(own.cut for own in (tokens, *others)) and number not in survey.cut[-1:]:
                     survey.cut.append(number)
         if (share := survey.unknown_share) > UNREADABLE:
             log.warning(f"{self.backbone.files.name} cannot read {name}: {share:.0%} of tokens are unknown.")
@@ -187,25 +194,6 @@ class Scorer(nn.Module):
             )
             log.debug(f"The rows of {name} that were cut: {cut}")
         return survey
-
-    def _in_batches(self, compute: Callable[[list[Tokens]], Tensor], rows: Sequence[Row]) -> Tensor:
-        """The rows run in batches of like length, and their results come back in order."""
-        tokens = self.backbone.tokenize(_texts(rows))
-        self.backbone.remember(tokens)
-        batches = self.backbone.batches(tokens)
-        results = torch.cat([compute([tokens[index] for index in batch]) for batch in batches])
-        return results[torch.tensor(list(chain(*batches))).argsort()]
-
-    def _pool(self, rows: Sequence[Row]) -> Tensor:
-        head: Any = self.head
-
-        def pool(batch: list[Tokens]) -> Tensor:
-            states, _ = self.backbone(batch)
-            with torch.autocast(states.device.type, enabled=False):
-                return head.pool(states.float(), *self.backbone.sides(batch, states.shape[1]))
-
-        pooled = self._in_batches(pool, rows)
-        return torch.cat([pooled, head.compare(self.backbone.tokenize.seen(rows)).to(pooled)], 1)
 
 
 def as_rows(texts: dict[str, Sequence[Any]], numbers: dict[str, Sequence[Any]] | None = None) -> list[Row]:

@@ -63,11 +63,12 @@ class RowTokenizer:
             found.append([] if doubtful and not all(map(self._can_read, row)) else self._halved(row, tokens))
         return found
 
+    def halved(self, rows: Sequence[Row]) -> list[Row]:
+        """All the rows' pieces, readable or not."""
+        return [piece for own in zip(rows, self(rows), strict=True) for piece in self._halved(*own)]
+
     def _halved(self, row: Row, tokens: Tokens) -> list[Row]:
-        if not tokens.cut:
-            return [row]
-        halves = halve(row)
-        return [piece for own in zip(halves, self(halves), strict=True) for piece in self._halved(*own)]
+        return self.halved(halve(row)) if tokens.cut else [row]
 
     def _can_read(self, text: str) -> bool:
         ids = self.tokenizer(text, add_special_tokens=False, verbose=False).input_ids

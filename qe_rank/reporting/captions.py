@@ -16,7 +16,7 @@ def describe_runs(settings: list[Setting]) -> str:
     inputs = [run.record["inputs"] for run in runs]
     facts = {
         part: {own.get(part, {}).get("model") for own in inputs} - {None}
-        for part in ("backbone", "paraphraser", "translator")
+        for part in ("backbone", "second_backbone", "paraphraser", "translator")
     }
     facts["data"] = {run.config["data"] for run in runs}
     facts["training rows"] = {own["rows"].get("train") for own in inputs}

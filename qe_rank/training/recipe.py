@@ -16,7 +16,7 @@ from qe_rank.hardware import Hardware
 from qe_rank.models.losses import Loss
 from qe_rank.models.scorer import BLOCK, Scorer
 from qe_rank.reporting.tracking import Tracker
-from qe_rank.storage import require_space
+from qe_rank.storage import cache_root, require_space
 from qe_rank.training.batches import Batches, BatchModule
 from qe_rank.training.callbacks import Checkpoint, Curve, Decay, ProgressBar
 from qe_rank.training.examples import Examples
@@ -86,11 +86,10 @@ class Recipe:
 
     def _encode_ahead(self, scorer: Scorer, train: Examples, dev: Examples) -> None:
         """Report unreadable text, fill a frozen backbone's cache, and let a pooled head see its features."""
-        backbone = scorer.backbone
         survey = scorer.survey(train.numbered_rows(), "the training data")
-        if backbone.cache:
-            needed = backbone.state_bytes * survey.tokens - backbone.cache.size()
-            require_space(backbone.cache.folder, needed, "The frozen backbone's states (backbone.cache)")
+        if caches := [(own.cache, own.state_bytes) for own in scorer.backbones if own.cache]:
+            needed = sum(size * survey.tokens - cache.size() for cache, size in caches)
+            require_space(cache_root(), needed, "The frozen backbone's states (backbone.cache)")
             for examples in (train, dev):
                 for block in chunks((row for _, row in examples.numbered_rows()), BLOCK):
                     scorer.remember(block)

@@ -6,12 +6,13 @@ from pathlib import Path
 import pytest
 import torch
 import transformers
+from safetensors.torch import load_file
 
 import qe_rank
 from qe_rank.data.corpus import Limit
 from qe_rank.data.failures import FAILURES, made_up_failures
 from qe_rank.data.sample import GradedSample
-from qe_rank.models.alignment import AlignmentHead
+from qe_rank.models.alignment import PAIR_FEATURES, AlignmentHead
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.experts import ExpertHead
 from qe_rank.models.heads import MADE_UP
@@ -22,7 +23,7 @@ LABSE = "sentence-transformers/LaBSE"
 PAIRS = [("The train is late.", "Der Zug kommt."), ("Yes.", "Ja.")]
 SMALL = [
     "data=mlqe/en-de",
-    "backbone.layers=3",
+    "backbone.layers=2",
     "head.ridge=10",
     "trainer.max_epochs=1",
     "evaluate_on=[test]",
@@ -87,7 +88,7 @@ def test_only_the_top_layers_are_tuned_and_they_are_saved(cli):
         qe_rank.load("run").backbone.model.state_dict(),
         Backbone(LABSE, False).model.state_dict(),
     )
-    assert {name[:15] for name in tuned if not tuned[name].equal(original[name])} == {"encoder.layer.2"}
+    assert {name[:15] for name in tuned if not tuned[name].equal(original[name])} == {"encoder.layer.1"}
     assert not Path("run/model/backbone").exists()
 
 
@@ -98,6 +99,33 @@ def test_log_probabilities_are_read_and_required(cli):
     command = ["score", "-s", write("s", ["Yes."]), "-t", write("t", ["Ja."]), "--model", "run"]
     assert "needs the translator's token log-probabilities" in cli(*command, fails=True).err
     assert cli(*command, "--log-probabilities", write("p", ["-0.1 -0.1"])).out == f"{sure:.2f}\n"
+
+
+def test_a_second_backbone_counts_and_is_saved_by_name(cli):
+    result = cli("train", "experiment=qe_best", *SMALL, "head.log_probabilities=false", "hydra.run.dir=run")
+    assert "second_backbone google-bert/bert-base-multilingual-cased" in result.out
+    model, rows = qe_rank.load("run"), predictions("run")
+    texts = [row["source"] for row in rows], [row["translation"] for row in rows]
+    scores = model.score(*texts)
+    assert scores == pytest.approx([row["prediction"] for row in rows], abs=1e-3)
+    assert not any("backbone" in name for name in load_file("run/model/head.safetensors"))
+    model.second_backbone.model.layers[0].norm.bias += torch.arange(16)
+    assert model.score(*texts) != pytest.approx(scores, abs=0.01)
+    assert "head=alignment" in cli("train", "backbone@second_backbone=xlmr", fails=True).err
+
+
+def test_a_row_is_read_in_pieces_that_fit_both_backbones():
+    head = partial(AlignmentHead, size=4, vector_scale=1, dropout=0, alignment=True, log_probabilities=False)
+    scorer = Scorer("estimator", Backbone(LABSE, True, layers=1), head, Backbone(LABSE, True, max_length=16))
+    row = ("a b c d e f g h i j",) * 2
+    assert (scorer.read([row])[0].pieces, scorer.survey([(1, row)], "").cut) == (2, [1])
+
+
+def test_two_backbones_features_keep_each_kind_together():
+    narrow, wide = torch.arange(4 + PAIR_FEATURES)[None], -torch.arange(8 + PAIR_FEATURES)[None]
+    joined = AlignmentHead.join([narrow, wide])[0].tolist()
+    assert joined[:16] == [0, 0, -1, 1, -2, -3, 2, -4, -5, 3, -6, -7, 4, -8, 5, -9]
+    assert AlignmentHead.join([wide]).equal(wide)
 
 
 def test_several_estimators_are_judged_by_their_mean(cli):
