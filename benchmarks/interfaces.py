@@ -1,4 +1,4 @@
-"""`python -m benchmarks.interfaces [JOB ...]`: each command and Python call, from a cold start."""
+"""`python -m benchmarks.interfaces [--small] [JOB ...]`: each command and Python call, from a cold start."""
 
 import json
 import os
@@ -90,7 +90,7 @@ def measure(job, interface, size):
 
 
 if __name__ == "__main__":
-    for job in sys.argv[1:] or SIZES:
-        for size in SIZES[job]:
+    for job in [word for word in sys.argv[1:] if word != "--small"] or SIZES:
+        for size in SIZES[job][: 1 if "--small" in sys.argv else 2]:
             for interface in "command", "python":
                 measure(job, interface, size)
