@@ -16,6 +16,10 @@ def plain_share(text: str) -> float:
     return sum(map(str.isalpha, regex.sub(r"\p{Lu}\w*", "", text))) / max(1, sum(map(str.isalpha, text)))
 
 
+def is_latin(text: str) -> bool:
+    return not regex.search(r"[\p{L}--\p{Latin}--\p{Common}]", text, regex.V1)
+
+
 def failure(source: str, translation: str) -> str | None:
     """Why a candidate should lose to any real translation, if it should."""
     if not translation.strip():

@@ -7,7 +7,8 @@ defaults:
 
 head:
   log_probabilities: true
-  ridge: 4.0e+4
+  scripts: true
+  ridge: 6.0e+4
 estimator:
   train_failures: 0
   test_failures: 0

@@ -4,3 +4,4 @@ vector_scale: 0.3 # keeps thousands of pooled states from drowning a few statist
 dropout: 0.5
 alignment: true # false leaves only mean states and lengths
 log_probabilities: false # the translator's own, which the data must then have
+scripts: false # whether it is told if a translation has letters of another script than Latin

@@ -7,9 +7,9 @@ from pydantic import PositiveFloat, PositiveInt
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from qe_rank.checks import copied_share
+from qe_rank.checks import copied_share, is_latin
 from qe_rank.models.heads import Dropout, PooledHead
-from qe_rank.models.tokens import Row
+from qe_rank.models.tokens import Row, texts_of
 
 QUANTILES = (0, 0.1, 0.25, 0.5, 0.75)
 SHARPNESS = 10  # how much more a token counts among the unmatched, per unit of cosine
@@ -24,7 +24,8 @@ class AlignmentHead(PooledHead):
 
     One hidden layer of `size` reads those vectors, times `vector_scale`, with the statistics of the matches.
     Without `alignment` it gets no matches and only the even means. With `log_probabilities` it also gets
-    the spread of the translator's own. `input_size` is the sum of the sizes of its `backbones`.
+    the spread of the translator's own, and with `scripts` whether the translation leaves the Latin alphabet.
+    `input_size` is the sum of the sizes of its `backbones`.
     """
 
     def __init__(
@@ -35,13 +36,14 @@ class AlignmentHead(PooledHead):
         dropout: Dropout,
         alignment: bool,
         log_probabilities: bool,
+        scripts: bool = False,
         *,
         backbones: int = 1,
     ) -> None:
         self.vector_size, self.match_size = VECTORS * input_size, backbones * MATCH_FEATURES
-        super().__init__(
-            self.vector_size + backbones * PAIR_FEATURES + CONFIDENCE_FEATURES * log_probabilities
-        )
+        extras = CONFIDENCE_FEATURES * log_probabilities + scripts
+        super().__init__(self.vector_size + backbones * PAIR_FEATURES + extras)
+        self.scripts = scripts
         self.vector_scale, self.alignment, self.log_probabilities = vector_scale, alignment, log_probabilities
         self.dropout = nn.Dropout(dropout)
         self.hidden = nn.Linear(len(self.centre), size)
@@ -80,12 +82,11 @@ class AlignmentHead(PooledHead):
         numbers = torch.stack([own[:, -PAIR_FEATURES:] for own in parts], 2)
         return torch.cat([vectors.flatten(1), numbers.flatten(1)], 1)
 
-    @staticmethod
-    def confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:
-        width = max(1, *map(len, log_probabilities))
-        values = torch.tensor([[*own, *[torch.nan] * (width - len(own))] for own in log_probabilities])
-        mask = ~values.isnan()
-        return torch.cat([spread(values.nan_to_num(), mask), mask.sum(1, keepdim=True).log1p()], 1)
+    def extras(self, rows: Sequence[Row]) -> list[Tensor]:
+        features = [_confidence([row[-1] for row in rows])] if self.log_probabilities else []
+        if self.scripts:
+            features.append(torch.tensor([[not is_latin(texts_of(row)[-1])] for row in rows]))
+        return features
 
     def forward(self, features: Tensor) -> Tensor:
         vectors, numbers = self.standardise(features).tensor_split([self.vector_size], 1)
@@ -102,6 +103,13 @@ def spread(values: Tensor, mask: Tensor) -> Tensor:
     places = ((counts - 1).clamp(min=0) * torch.tensor(QUANTILES, device=values.device)).long()
     quantiles = values.masked_fill(~mask, 1e4).sort(1).values.gather(1, places) * (counts > 0)
     return torch.cat([mean, deviation, quantiles], 1)
+
+
+def _confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:
+    width = max(1, *map(len, log_probabilities))
+    values = torch.tensor([[*own, *[torch.nan] * (width - len(own))] for own in log_probabilities])
+    mask = ~values.isnan()
+    return torch.cat([spread(values.nan_to_num(), mask), mask.sum(1, keepdim=True).log1p()], 1)
 
 
 def _even(mask: Tensor) -> Tensor:

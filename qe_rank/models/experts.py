@@ -25,6 +25,7 @@ class ExpertHead(AlignmentHead):
     expert_biases: Tensor
     choice_weights: Tensor
     choice_biases: Tensor
+    script_logits: Tensor  # [Latin or not, experts]
 
     def __init__(
         self,
@@ -36,17 +37,18 @@ class ExpertHead(AlignmentHead):
         dropout: Dropout,
         alignment: bool,
         log_probabilities: bool,
+        scripts: bool = False,
         *,
         backbones: int = 1,
     ) -> None:
-        super().__init__(
-            input_size, size, vector_scale, dropout, alignment, log_probabilities, backbones=backbones
-        )
+        settings = size, vector_scale, dropout, alignment, log_probabilities, scripts
+        super().__init__(input_size, *settings, backbones=backbones)
         self.ridge, self.means = ridge, slice(2 * input_size)  # the even means show the languages
         self.register_buffer("expert_weights", torch.zeros(experts, len(self.centre)))
         self.register_buffer("expert_biases", torch.zeros(experts))
         self.register_buffer("choice_weights", torch.zeros(experts, 2 * input_size))
         self.register_buffer("choice_biases", torch.full((experts,), -1e9))  # unfitted, none is chosen
+        self.register_buffer("script_logits", torch.zeros(2, experts), persistent=scripts)
         nn.init.constant_(self.output.bias, 3)
         self.output.weight.data *= 0.1
 
@@ -55,7 +57,10 @@ class ExpertHead(AlignmentHead):
         found, counts = groups[groups != MADE_UP].unique(return_counts=True)
         largest = found[counts.argsort(descending=True, stable=True)][: len(self.expert_biases)]
         centres, grams, moments, spreads = [], [], [], []
-        for group in largest:
+        for expert, group in enumerate(largest):
+            if self.scripts:  # or a Chinese text that is full of names would look German
+                seen = 1 + features[groups == group, -1].long().bincount(minlength=2)
+                self.script_logits[:, expert] = (seen / seen.sum()).log()
             own, own_labels = self.standardise(features[groups == group]), labels[groups == group]
             centres.append(own.mean(0))
             own -= centres[-1]
@@ -83,8 +88,10 @@ class ExpertHead(AlignmentHead):
     def forward(self, features: Tensor) -> Tensor:
         standard = self.standardise(features)
         with torch.autocast(features.device.type, enabled=False):
-            choice = F.linear(standard[:, self.means], self.choice_weights, self.choice_biases).softmax(1)
-            quality = (choice * F.linear(standard, self.expert_weights, self.expert_biases)).sum(1)
+            choice = F.linear(standard[:, self.means], self.choice_weights, self.choice_biases)
+            if self.scripts:
+                choice = choice + self.script_logits[features[:, -1].long()]
+            quality = (choice.softmax(1) * F.linear(standard, self.expert_weights, self.expert_biases)).sum(1)
         quality = F.softplus(quality, STEEPNESS) - F.softplus(quality - 1, STEEPNESS)
         return (quality * super().forward(features).float().sigmoid()).logit(1e-7)
 

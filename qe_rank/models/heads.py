@@ -8,6 +8,8 @@ import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
+from qe_rank.models.tokens import Row
+
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
 MADE_UP = -1  # the group of training examples that no person labelled
@@ -26,7 +28,7 @@ class PooledHead(Head):
     sample_size = 1000  # the most records that `adapt` gets
     centre: Tensor
     scale: Tensor
-    log_probabilities = False  # whether a row ends with its translation's, and the features with `confidence`
+    log_probabilities = False  # whether a row ends with its translation's
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -39,7 +41,7 @@ class PooledHead(Head):
         raise NotImplementedError
 
     @staticmethod
-    def compare(rows: Sequence[tuple[str, ...]]) -> Tensor:
+    def compare(rows: Sequence[Row]) -> Tensor:
         """Further features, from the texts themselves."""
         return torch.empty(len(rows), 0)
 
@@ -48,9 +50,9 @@ class PooledHead(Head):
         """From each backbone's features."""
         return torch.cat(parts, 1)
 
-    @staticmethod
-    def confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:
-        raise NotImplementedError
+    def extras(self, rows: Sequence[Row]) -> list[Tensor]:
+        """The last features, which depend on the head's settings and so are not cached."""
+        return []
 
     def adapt(self, features: Tensor, labels: Tensor, groups: Tensor) -> None:
         """Before training, learn to `standardise` from a sample. What is constant there will be ignored."""

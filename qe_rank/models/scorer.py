@@ -19,7 +19,7 @@ from qe_rank.files.text import segment
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import Head, PooledHead
 from qe_rank.models.pooling import Pooling
-from qe_rank.models.tokens import Row
+from qe_rank.models.tokens import Row, texts_of
 from qe_rank.progress import progress
 
 log = logging.getLogger(__name__)
@@ -145,9 +145,7 @@ class Scorer(nn.Module):
         """What a pooled head reads of each row."""
         head: Any = self.pooled
         features = head.join([pooling(_texts(rows)) for pooling in self.poolings])
-        if self.reads_log_probabilities:
-            features = torch.cat([features, head.confidence([row[-1] for row in rows]).to(features)], 1)
-        return features
+        return torch.cat([features, *(own.to(features) for own in head.extras(rows))], 1)
 
     def remember(self, rows: Sequence[Row]) -> None:
         """Fill whichever caches there are, in batches that suit the backbone."""
@@ -214,5 +212,4 @@ def as_rows(texts: dict[str, Sequence[Any]], numbers: dict[str, Sequence[Any]] |
 
 
 def _texts(rows: Sequence[Row]) -> list[Row]:
-    """Rows less the log-probabilities that may end them."""
-    return [row if isinstance(row[-1], str) else row[:-1] for row in rows]
+    return list(map(texts_of, rows))

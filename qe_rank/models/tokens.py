@@ -95,6 +95,11 @@ class RowTokenizer:
         return Tokens(ids + self.suffix, second, last, cut=any(len(text) > keep for text in texts))
 
 
+def texts_of(row: Row) -> Row:
+    """A row less the log-probabilities that may end it."""
+    return row if isinstance(row[-1], str) else row[:-1]
+
+
 def longest_kept(lengths: list[int], room: int) -> int:
     """The largest cap on each text at which all of them fit, so that the longest give way first."""
     for shorter, length in enumerate(sorted(lengths)):

@@ -72,6 +72,18 @@ def test_each_pair_gets_its_own_expert_and_made_up_rows_get_none():
     assert (head(features).sigmoid() - labels)[real].abs().mean() < 0.01
 
 
+def test_the_script_chooses_the_expert_where_the_states_cannot():
+    torch.manual_seed(0)
+    settings = {"ridge": 1, "size": 1, "vector_scale": 1, "dropout": 0, "alignment": True}
+    head = ExpertHead(1, 2, **settings, log_probabilities=False, scripts=True)
+    (scripts,) = head.extras([("a", "Zwölf µm, 1ª"), ("a", "Robbo 回到 Erinsborough")] * 200)
+    features = torch.cat([torch.randn(400, len(head.centre) - 1), scripts], 1)
+    labels = torch.tensor([0.8, 0.3]).repeat(200)
+    head.adapt(features, labels, torch.tensor([7, 8]).repeat(200))
+    head.output.bias.data.fill_(30)
+    assert head(features).sigmoid().tolist() == pytest.approx(labels.tolist(), abs=0.01)
+
+
 def test_the_control_sees_nothing_of_the_source():
     head = partial(AlignmentHead, size=4, vector_scale=1, dropout=0, alignment=True, log_probabilities=False)
     for read_source in True, False:
