@@ -64,10 +64,12 @@ def headline():
     (shipped,) = runs("qe_shipped")
     systems = {
         "qe_shipped: text only, one model": [shipped],
-        "qe_best: with log-probabilities, one model": runs("qe_best"),
-        "the same, one model for each pair": runs("qe_best_pairs", backbone="labse"),
-        "the same, over mBERT": runs("qe_best_pairs", backbone="bert"),
-        "the mean of those two": runs("qe_best_both"),
+        "qe_best: with mBERT and log-probabilities": runs("qe_best", data="mlqe/all"),
+        "the same, without mBERT": runs("qe_best_labse"),
+        "the same, one model for each pair": [
+            run for pair in PAIRS[:2] for run in runs("qe_best", data=f"mlqe/{pair}")
+        ],
+        "the same, trained on dev too": runs("qe_best", data="mlqe/all_with_dev"),
     }
     rows = [[name, *figures(merged(own), "test/{}/pearson", PAIRS)] for name, own in systems.items()]
     blank = [None] * 5
@@ -80,6 +82,11 @@ def headline():
         ["log-probability alone", *figures(shipped.metrics, "test/{}/log_probability/pearson", PAIRS)]
     )
     return plain(["", *PAIRS], rows)
+
+
+def on_dev(sweep, **config):
+    (run,) = runs(sweep, **config)
+    return ", ".join(f"{run.metrics[f'dev/{pair}/pearson']:.3f}" for pair in ("en-de", "en-zh", "mean"))
 
 
 def card():
