@@ -8,7 +8,8 @@ from typing import Any
 from qe_rank.commands.build import Settings
 from qe_rank.commands.parts import build_metrics, build_stages
 from qe_rank.data.corpus import Corpus, LabelledCorpus, ParallelCorpus
-from qe_rank.data.own import OwnCorpus, OwnGroups, OwnLabels
+from qe_rank.data.own import OwnCorpus
+from qe_rank.data.own_labels import OwnGroups, OwnLabels
 from qe_rank.errors import UserError
 from qe_rank.hardware import Hardware
 from qe_rank.metrics.base import Metric

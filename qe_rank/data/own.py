@@ -12,9 +12,9 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from qe_rank.data.corpus import Corpus, LabelledCorpus, Limit, ParallelCorpus, Split
+from qe_rank.data.corpus import Limit, ParallelCorpus, Split
 from qe_rank.errors import UserError
-from qe_rank.files.columns import Record, number, numbers
+from qe_rank.files.columns import Record, number
 from qe_rank.files.text import segment
 
 log = logging.getLogger(__name__)
@@ -51,13 +51,13 @@ class OwnCorpus(ParallelCorpus):
         """With the role source and the `roles`, and those of the `optional` that the files have."""
 
     def has_labelled_rivals(self) -> bool:
-        """Whether rankers can learn from its labels: it has some, and most rows share their source."""
-        sources: Counter[str] = Counter()
+        """Whether rankers can learn from its labels: it has some, and most rows share a pair and source."""
+        sources: Counter[tuple[str, str]] = Counter()
         for path in filter(None, self.paths.values()):
-            for record in self.records(path, [], ["label"]):
+            for record in self.records(path, [], ["label", "pair"]):
                 if "label" not in record.columns:
                     return False
-                sources[_text(record, "source")] += 1
+                sources[text_of(record, "pair"), text_of(record, "source")] += 1
         alone = sum(count == 1 for count in sources.values())
         if alone > sources.total() / 2:
             log.info("Most sources have one labelled row, and rankers compare several. They need references.")
@@ -67,21 +67,22 @@ class OwnCorpus(ParallelCorpus):
         self, split: Split, roles: Sequence[str], optional: Sequence[str] = ()
     ) -> Iterator[Record]:
         path = self.paths["train" if self.holdout else split]
-        for record in self.records(path, roles, optional) if path else ():
-            if not self.holdout or self._held_out.get(_draw(record), "train") == split:
+        if not path:
+            return
+        held = self._held_out(self.records(path, roles)) if self.holdout else None
+        for record in self.records(path, roles, optional):
+            if held is None or held.get(_draw(record), "train") == split:
                 yield record
 
-    @cached_property
-    def _held_out(self) -> dict[int, Split]:
+    def _held_out(self, records: Iterator[Record]) -> dict[int, Split]:
         """The lowest draws, so that even a short file has some of each split."""
-        train = self.paths["train"]
-        draws = sorted(set(map(_draw, self.records(train, []) if train else ())))
+        draws = sorted(set(map(_draw, records)))
         count = min(math.ceil(self.holdout * len(draws)), (len(draws) - 1) // 2)
         return {draw: "test" if place < count else "dev" for place, draw in enumerate(draws[: 2 * count])}
 
     def read(self, split: Split) -> dict[str, list]:
         records = self.split_records(split, ["reference"])
-        return _columns([{role: _text(own, role) for role in ("source", "reference")} for own in records])
+        return as_columns([{role: text_of(own, role) for role in ("source", "reference")} for own in records])
 
     def label(self, record: Record) -> float:
         """Moved from its own scale to 0-100."""
@@ -107,71 +108,13 @@ class OwnCorpus(ParallelCorpus):
         return scale
 
 
-class OwnLabels(LabelledCorpus):
-    """An own corpus's labelled rows, for an estimator."""
-
-    def __init__(self, corpus: OwnCorpus) -> None:
-        super().__init__(corpus.limit)
-        self.corpus = corpus
-
-    def read(self, split: Split) -> dict[str, list]:
-        records = self.corpus.split_records(split, ["translation", "label"], ["pair", "log_probabilities"])
-        return _columns(list(map(self._row, records)))
-
-    def _row(self, record: Record) -> dict[str, Any]:
-        score = self.corpus.label(record)
-        tokens = next(iter(record.values("log_probabilities", numbers)), None)
-        return {
-            "pair": _text(record, "pair").replace("/", "-") or f"{self.corpus.source}-{self.corpus.target}",
-            "source": _text(record, "source"),
-            "translation": _text(record, "translation"),
-            "label": score,
-            "z": score,
-            "log_probability": sum(tokens) / len(tokens) if tokens else None,
-            "log_probabilities": tokens,
-        }
-
-
-class OwnGroups(Corpus):
-    """An own corpus's labelled rows as each source's `Group`, for rankers of the `ranked` texts.
-
-    The rows in the source's own wording come first, and the file's order decides the rest.
-    """
-
-    def __init__(self, corpus: OwnCorpus, ranked: Sequence[str]) -> None:
-        super().__init__(corpus.limit)
-        self.corpus, self.ranked = corpus, ranked
-
-    def read(self, split: Split) -> dict[str, list]:
-        groups: dict[str, list[tuple[str, str, float]]] = {}
-        for record in self.corpus.split_records(split, ["label"], ["paraphrase", "translation"]):
-            if missing := [role for role in self.ranked if role not in record.columns]:
-                other = "output_ranker" if missing[0] == "paraphrase" else "input_ranker"
-                raise UserError(f"{record.where} has no {missing[0]} to rank. Add one, or set task={other}.")
-            source = _text(record, "source")
-            candidate = _text(record, "paraphrase") or source, _text(record, "translation")
-            groups.setdefault(source, []).append((*candidate, self.corpus.label(record)))
-        return _columns([_group(source, rows) for source, rows in groups.items()])
-
-
-def _group(source: str, rows: list[tuple[str, str, float]]) -> dict[str, Any]:
-    rows = sorted(rows, key=lambda row: row[0] != source)
-    return {
-        "source": source,
-        "reference": "",
-        "paraphrases": [paraphrase for paraphrase, _, _ in rows],
-        "translations": [[translation] for _, translation, _ in rows],
-        "scores": [[label] for _, _, label in rows],
-    }
-
-
 def _draw(record: Record) -> int:
-    return zlib.crc32(_text(record, "source").encode())
+    return zlib.crc32(text_of(record, "source").encode())
 
 
-def _text(record: Record, role: str) -> str:
+def text_of(record: Record, role: str) -> str:
     return "".join(record.values(role, segment)).strip()
 
 
-def _columns(rows: list[dict[str, Any]]) -> dict[str, list]:
+def as_columns(rows: list[dict[str, Any]]) -> dict[str, list]:
     return {key: [row[key] for row in rows] for key in rows[0]} if rows else {}

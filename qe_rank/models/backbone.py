@@ -1,5 +1,6 @@
 """A pretrained encoder, frozen or tuned."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from itertools import chain
@@ -19,6 +20,9 @@ from qe_rank.cache import Cache
 from qe_rank.errors import UserError
 from qe_rank.models.frozen_bert import load_frozen_bert
 from qe_rank.models.tokens import Row, RowTokenizer, Tokens
+from qe_rank.onednn import HAS_BFLOAT16
+
+log = logging.getLogger(__name__)
 
 Precision = Literal["float32", "bfloat16"]
 
@@ -75,6 +79,8 @@ class Backbone(nn.Module):
         self.size: int = config.hidden_size
         self.step = CANINE_STEP if config.model_type == "canine" else 1
         self.halved = frozen and precision == "bfloat16"
+        if self.halved and not (HAS_BFLOAT16 or torch.cuda.is_available()):
+            log.warning("This processor has no fast bfloat16, so backbone.precision=float32 is far quicker.")
         self.settings = {
             "model": name,
             "revision": self.files.revision,

@@ -9,6 +9,7 @@ from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
 from qe_rank.models.tokens import Row
+from qe_rank.onednn import HAS_BFLOAT16
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
@@ -79,8 +80,10 @@ class BiLstmHead(Head):
         last = mask.sum(1) - 1
         rows = torch.arange(len(states), device=states.device)
         steps = torch.arange(states.shape[1], device=states.device)[:, None]
-        ahead, _ = self.forwards(states.transpose(0, 1))
-        behind, _ = self.backwards(states[rows, (last - steps).clamp(min=0)])
+        # torch's bfloat16 LSTM fails on a processor without that type.
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16 and torch.is_autocast_enabled("cpu")):
+            ahead, _ = self.forwards(states.transpose(0, 1))
+            behind, _ = self.backwards(states[rows, (last - steps).clamp(min=0)])
         return self.layers(torch.cat([ahead[last, rows], behind[last, rows]], dim=1))
 
 

@@ -17,6 +17,8 @@ COLUMNS = [
     ("beam + input", "beam_input", "score", ".1f"),
     ("beam + output", "beam_output", "score", ".1f"),
     ("beam + both", "beam_both", "score", ".1f"),
+]
+LABELLED_COLUMNS = [
     ("first", "first", "score", ".1f"),
     ("by input", "first_input", "score", ".1f"),
     ("by output", "first_output", "score", ".1f"),
@@ -38,7 +40,11 @@ def ranker_tables(settings: list[Setting], split: str) -> Iterator[Table]:
 
 def _scores(settings: list[Setting], split: str, metric: str) -> Table:
     keys = {key for setting in settings for key in setting.runs[0].metrics}
-    columns = [own for own in COLUMNS if f"{split}/{metric}/{own[1].partition('_')[0]}/score" in keys]
+    columns = [
+        own
+        for own in COLUMNS + LABELLED_COLUMNS
+        if f"{split}/{metric}/{own[1].partition('_')[0]}/score" in keys
+    ]
     rows: list[list[Cell]] = [
         [
             *setting.values.values(),
@@ -74,7 +80,7 @@ def _significance(settings: list[Setting], split: str, metric: str) -> Table:
             *(setting.number(f"{split}/{metric}/{system}/{share}", ".1%") for share in ("improved", "worse")),
         ]
         for setting in settings
-        for system in SYSTEMS
+        for system in (*SYSTEMS, "first_input", "first_output")
         if (gain := setting.number(f"{split}/{metric}/{system}/gain", "+.2f"))
     ]
     caption = (

@@ -8,7 +8,7 @@ from typing import Any
 from datasets import Dataset
 
 from qe_rank.data.corpus import Split
-from qe_rank.data.own import OwnGroups
+from qe_rank.data.own_labels import OwnGroups
 from qe_rank.models.scorer import Role
 from qe_rank.ranking.selectors import Selector
 from qe_rank.ranking.stages import Group

@@ -103,6 +103,21 @@ def test_labelled_paraphrases_train_both_rankers_against_the_original_wording(cl
     assert all(row["paraphrases"] == [row["source"], f"Well, {row['source']}"] for row in predictions("run"))
 
 
+def test_translations_into_other_languages_are_not_rivals(cli):
+    rows = [
+        f"{pair}\tTrain {n}.\t{pair} {k}\t{k}"
+        for n in range(5)
+        for pair in ("en-de", "en-fr")
+        for k in (1, 5)
+    ]
+    write("all.tsv", ["lp\tsrc\tmt\tscore", *rows])
+    cli("train", *RANKERS, "task=output_ranker", "data=all.tsv", "hydra.run.dir=run")
+    assert [row["translations"] for row in predictions("run")] == [
+        ["en-de 1", "en-de 5"],
+        ["en-fr 1", "en-fr 5"],
+    ]
+
+
 def test_an_input_ranker_needs_labelled_paraphrases(cli):
     assert "set task=output_ranker" in cli("train", *RANKERS, f"data={ratings(int)}", fails=True).err
 

@@ -1,0 +1,69 @@
+"""An own corpus's labels, as each task takes them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from qe_rank.data.corpus import Corpus, LabelledCorpus, Split
+from qe_rank.data.own import OwnCorpus, as_columns, text_of
+from qe_rank.errors import UserError
+from qe_rank.files.columns import Record, numbers
+
+
+class OwnLabels(LabelledCorpus):
+    """An own corpus's labelled rows, for an estimator."""
+
+    def __init__(self, corpus: OwnCorpus) -> None:
+        super().__init__(corpus.limit)
+        self.corpus = corpus
+
+    def read(self, split: Split) -> dict[str, list]:
+        records = self.corpus.split_records(split, ["translation", "label"], ["pair", "log_probabilities"])
+        return as_columns(list(map(self._row, records)))
+
+    def _row(self, record: Record) -> dict[str, Any]:
+        score = self.corpus.label(record)
+        tokens = next(iter(record.values("log_probabilities", numbers)), None)
+        return {
+            "pair": text_of(record, "pair").replace("/", "-") or f"{self.corpus.source}-{self.corpus.target}",
+            "source": text_of(record, "source"),
+            "translation": text_of(record, "translation"),
+            "label": score,
+            "z": score,
+            "log_probability": sum(tokens) / len(tokens) if tokens else None,
+            "log_probabilities": tokens,
+        }
+
+
+class OwnGroups(Corpus):
+    """An own corpus's labelled rows as each source's `Group`, for rankers of the `ranked` texts.
+
+    The rows in the source's own wording come first, and the file's order decides the rest.
+    """
+
+    def __init__(self, corpus: OwnCorpus, ranked: Sequence[str]) -> None:
+        super().__init__(corpus.limit)
+        self.corpus, self.ranked = corpus, ranked
+
+    def read(self, split: Split) -> dict[str, list]:
+        groups: dict[tuple[str, str], list[tuple[str, str, float]]] = {}
+        for record in self.corpus.split_records(split, ["label"], ["pair", "paraphrase", "translation"]):
+            if missing := [role for role in self.ranked if role not in record.columns]:
+                other = "output_ranker" if missing[0] == "paraphrase" else "input_ranker"
+                raise UserError(f"{record.where} has no {missing[0]} to rank. Add one, or set task={other}.")
+            source = text_of(record, "source")
+            candidate = text_of(record, "paraphrase") or source, text_of(record, "translation")
+            groups.setdefault((text_of(record, "pair"), source), []).append(
+                (*candidate, self.corpus.label(record))
+            )
+        return as_columns([_group(source, rows) for (_, source), rows in groups.items()])
+
+
+def _group(source: str, rows: list[tuple[str, str, float]]) -> dict[str, Any]:
+    rows = sorted(rows, key=lambda row: row[0] != source)
+    return {
+        "source": source,
+        "reference": "",
+        "paraphrases": [paraphrase for paraphrase, _, _ in rows],
+        "translations": [[translation] for _, translation, _ in rows],
+        "scores": [[label] for _, _, label in rows],
+    }
