@@ -60,6 +60,13 @@ def test_format_2_still_opens():
     assert len(set(model.score(*TEXTS))) == 2
 
 
+def test_format_2_still_scores_alike_with_experts_over_two_backbones():
+    """As above. The scores pin the order of the features too."""
+    model = qe_rank.load(Path(__file__).with_name("format_2_experts"))
+    scores = model.score(*TEXTS, [[-0.1, -0.7], [-0.2]])
+    assert scores == pytest.approx([95.11, 89.14], abs=0.05)
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
