@@ -67,18 +67,17 @@ class OwnCorpus(ParallelCorpus):
         self, split: Split, roles: Sequence[str], optional: Sequence[str] = ()
     ) -> Iterator[Record]:
         path = self.paths["train" if self.holdout else split]
-        if not path:
-            return
-        held = self._held_out(self.records(path, roles)) if self.holdout else None
-        for record in self.records(path, roles, optional):
-            if held is None or held.get(_draw(record), "train") == split:
-                yield record
+        records = self.records(path, roles, optional) if path else iter(())
+        return self._share(list(records), split) if self.holdout else records
 
-    def _held_out(self, records: Iterator[Record]) -> dict[int, Split]:
-        """The lowest draws, so that even a short file has some of each split."""
+    def _share(self, records: list[Record], split: Split) -> Iterator[Record]:
+        """Test and dev take the lowest draws, so that even a short file has some of each split."""
         draws = sorted(set(map(_draw, records)))
         count = min(math.ceil(self.holdout * len(draws)), (len(draws) - 1) // 2)
-        return {draw: "test" if place < count else "dev" for place, draw in enumerate(draws[: 2 * count])}
+        own = set(
+            {"test": draws[:count], "dev": draws[count : 2 * count], "train": draws[2 * count :]}[split]
+        )
+        return (record for record in records if _draw(record) in own)
 
     def read(self, split: Split) -> dict[str, list]:
         records = self.split_records(split, ["reference"])

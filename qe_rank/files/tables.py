@@ -17,7 +17,7 @@ from qe_rank.files.delimited import Quoting, read_delimited
 from qe_rank.files.formats import format_of
 from qe_rank.files.localisation import read_tmx, read_xliff
 from qe_rank.files.packed import read_parquet, read_xlsx
-from qe_rank.files.text import decode_lines, name_of, open_binary, parallel_lines
+from qe_rank.files.text import decode_lines, name_of, open_binary, parallel_lines, valid_unicode
 
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")  # as JSON escapes one
 
@@ -77,8 +77,8 @@ def read_json_lines(lines: Iterator[str], name: str, columns: Columns) -> Iterat
             raise UserError(f"{where} is not JSON. Each line must hold one whole object.") from error
         if not isinstance(fields, dict):
             raise UserError(f"{where} is not a JSON object. Each line must hold one.")
-        if SURROGATE.search(line) and re.search("[\ud800-\udfff]", json.dumps(fields, ensure_ascii=False)):
-            raise UserError(f"{where} is not valid Unicode: it holds half of a surrogate pair.")
+        if SURROGATE.search(line):
+            valid_unicode(json.dumps(fields, ensure_ascii=False), where)
         found = found or columns.locate(list(fields), where)
         if missing := [key for keys in found.values() for key in keys if key not in fields]:
             raise UserError(f"{where} has no {missing[0]!r}.")

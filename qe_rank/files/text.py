@@ -112,6 +112,10 @@ def segment(value: Any, where: str) -> str:
     text = "" if value is None or value != value else str(value)  # pandas writes an empty cell as NaN
     if len(text) > SEGMENT_LIMIT:
         raise UserError(f"{where} has {len(text):,} characters, over the limit of {SEGMENT_LIMIT:,}.")
+    return valid_unicode(text, where)
+
+
+def valid_unicode(text: str, where: str) -> str:
     try:
         text.encode()
     except UnicodeEncodeError as error:

@@ -24,15 +24,17 @@ LABELLED_COLUMNS = [
     ("by output", "first_output", "score", ".1f"),
 ]
 CHOOSERS = {"ranker": "", "oracle": "_oracle", "random": "_random"}
-SYSTEMS = list(dict.fromkeys(system for _, system, _, _ in COLUMNS if "_" in system))
+SYSTEMS, LABELLED_SYSTEMS = (
+    list(dict.fromkeys(system for _, system, _, _ in columns if "_" in system))
+    for columns in (COLUMNS, LABELLED_COLUMNS)
+)
+BASELINES = ["greedy", "score"], ["first", "score"]
 
 
 def ranker_tables(settings: list[Setting], split: str) -> Iterator[Table]:
     keys = [key.split("/") for setting in settings for key in setting.runs[0].metrics]
-    baselines = ["greedy", "score"], ["first", "score"]
-    for metric, baseline in {
-        key[1]: key[2] for key in keys if key[0] == split and key[2:] in baselines
-    }.items():
+    baselines = {key[1]: key[2] for key in keys if key[0] == split and key[2:] in BASELINES}
+    for metric, baseline in baselines.items():
         measured = [s for s in settings if f"{split}/{metric}/{baseline}/score" in s.runs[0].metrics]
         yield _scores(measured, split, metric)
         yield _significance(measured, split, metric)
@@ -80,7 +82,7 @@ def _significance(settings: list[Setting], split: str, metric: str) -> Table:
             *(setting.number(f"{split}/{metric}/{system}/{share}", ".1%") for share in ("improved", "worse")),
         ]
         for setting in settings
-        for system in (*SYSTEMS, "first_input", "first_output")
+        for system in SYSTEMS + LABELLED_SYSTEMS
         if (gain := setting.number(f"{split}/{metric}/{system}/gain", "+.2f"))
     ]
     caption = (

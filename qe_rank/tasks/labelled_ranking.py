@@ -1,16 +1,13 @@
 """Ranking candidates that a user has labelled, with no paraphraser, translator or metric."""
 
 import zlib
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
 from datasets import Dataset
 
 from qe_rank.data.corpus import Split
-from qe_rank.data.own_labels import OwnGroups
 from qe_rank.models.scorer import Role
-from qe_rank.ranking.selectors import Selector
 from qe_rank.ranking.stages import Group
 from qe_rank.tasks.ranking import Ranking, unpack_group
 from qe_rank.training.examples import Example, Examples
@@ -19,11 +16,7 @@ from qe_rank.training.examples import Example, Examples
 class LabelledRanking(Ranking):
     """The baseline is each source's first candidate."""
 
-    def __init__(
-        self, corpus: OwnGroups, evaluate_on: Sequence[Split], training: bool, selector: Selector, seed: int
-    ) -> None:
-        super().__init__(corpus, evaluate_on, training, selector, seed)
-        self.decodings, self.measures = ["first"], ["label"]
+    decodings, measures = ("first",), ("label",)
 
     def inputs(self) -> dict[str, Any]:
         return super().inputs() | {"candidates": "labelled"}

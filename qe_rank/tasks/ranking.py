@@ -27,8 +27,8 @@ class Ranking(Task):
     The first of the `measures` is that of the groups' own scores, and so gives the labels and the oracles.
     """
 
-    decodings: list[str]
-    measures: list[str]
+    decodings: Sequence[str]
+    measures: Sequence[str]
 
     def __init__(
         self, corpus: Corpus, evaluate_on: Sequence[Split], training: bool, selector: Selector, seed: int
