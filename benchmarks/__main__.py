@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from benchmarks.cases import Cases
-from qe_rank.storage import read_json, write_json
+from qe_rank.storage.files import read_json, write_json
 
 NAMES = [name for name, member in vars(Cases).items() if callable(member) and not name.startswith("_")]
 

@@ -5,10 +5,10 @@ import tempfile
 import numpy as np
 import torch
 import transformers
+from more_itertools import chunked
 from torch import nn
 
 from benchmarks import workloads
-from qe_rank.batching import chunks
 from qe_rank.generation.seq2seq import LengthLimits
 from qe_rank.models.heads import AttentionHead, BiLstmHead
 
@@ -30,7 +30,7 @@ def encode(rows):
 
     @torch.inference_mode()
     def work():
-        batches = (run_bert(tokenizer, model, batch) for batch in chunks(rows, 32))
+        batches = (run_bert(tokenizer, model, batch) for batch in chunked(rows, 32))
         return [workloads.digest(own[kept]) for batch in batches for own, kept in zip(*batch, strict=True)]
 
     return work
@@ -48,7 +48,7 @@ def score(sources, translations, by_length):
         rows = list(zip(sources, translations, strict=True))
         if by_length:
             rows.sort(key=lambda row: len(tokenizer(*row).input_ids))
-        batches = (tokenizer(batch, padding=True, return_tensors="pt") for batch in chunks(rows, 32))
+        batches = (tokenizer(batch, padding=True, return_tensors="pt") for batch in chunked(rows, 32))
         return [score for batch in batches for score in model(**batch).logits[:, 0].tolist()]
 
     return work
@@ -69,7 +69,7 @@ def qe_train(train, test, head, learning_rate):
             return top(*states).sigmoid()
 
         for epoch in range(10):
-            for batch in chunks(
+            for batch in chunked(
                 (train[i] for i in np.random.default_rng([0, epoch]).permutation(len(train))), 128
             ):
                 optimizer.zero_grad()
@@ -78,7 +78,7 @@ def qe_train(train, test, head, learning_rate):
                 ).backward()
                 optimizer.step()
         with torch.inference_mode():
-            return [100 * score for batch in chunks(test, 128) for score in predict(batch).tolist()]
+            return [100 * score for batch in chunked(test, 128) for score in predict(batch).tolist()]
 
     return work
 
@@ -102,7 +102,7 @@ def rank_train(groups, head, device):
         both.train()
         optimizer = torch.optim.AdamW(both.parameters(), 2e-5)
         order = np.random.default_rng([0, 0]).permutation(len(groups))
-        for number, batch in enumerate(chunks((groups[index] for index in order), 4), 1):
+        for number, batch in enumerate(chunked((groups[index] for index in order), 4), 1):
             (value := loss(batch) / 4).backward()
             if number % 4 == 0:
                 optimizer.step()
@@ -120,7 +120,7 @@ def _sorted_batches(texts, size):
     def translate(search):
         ids = {text: tokenizer(workloads.TRANSLATE.format(text=text)).input_ids for text in texts}
         found = {}
-        for batch in chunks(sorted(ids, key=lambda text: len(ids[text])), size):
+        for batch in chunked(sorted(ids, key=lambda text: len(ids[text])), size):
             limits = [1 + workloads.LENGTH_FACTOR * len(ids[text]) for text in batch]
             outputs = search([ids[text] for text in batch], limits)
             found |= zip(batch, tokenizer.decode(outputs, skip_special_tokens=True), strict=True)

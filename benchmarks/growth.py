@@ -10,10 +10,10 @@ import pyarrow as pa
 from benchmarks import workloads
 from benchmarks.child import measure
 from qe_rank.data.corpus import as_dataset
+from qe_rank.experiments.tasks.ranking import unpack_group
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric
 from qe_rank.ranking.candidates import Candidates
-from qe_rank.tasks.ranking import unpack_group
 from qe_rank.training.batches import Batches
 from qe_rank.training.examples import Examples
 

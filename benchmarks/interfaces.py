@@ -56,18 +56,19 @@ def child(job, interface, large):
     """Only a large job is looked into, because that changes the order of the imports."""
     seconds = time_the_models() if large else []
     if interface == "command":
-        from qe_rank.commands.cli import main
+        from qe_rank.cli.main import main
 
         assert main([job, "-s", "src.txt", *FLAGS[job]]) == 0
     else:
+        from more_itertools import chunked
+
         import qe_rank
-        from qe_rank.batching import chunks
-        from qe_rank.files.text import lines
+        from qe_rank.formats.text import lines
 
         second = {
             "score": lambda: list(lines(Path("mt.txt"))),
             "rerank": lambda: list(
-                chunks((own.split(" ||| ")[1] for own in lines(Path("nbest.txt"))), CANDIDATES)
+                chunked((own.split(" ||| ")[1] for own in lines(Path("nbest.txt"))), CANDIDATES)
             ),
             "translate": lambda: "de",
         }

@@ -8,15 +8,14 @@ from pathlib import Path
 import torch
 from datasets import Dataset
 
-import qe_rank.commands.report
-import qe_rank.commands.runner
+import qe_rank.cli.report
+import qe_rank.experiments.runner
 from benchmarks import workloads
-from qe_rank.commands.cli import main
+from qe_rank.cli.main import main
 from qe_rank.generation.paraphrasers import T5Paraphraser
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Seq2Seq
 from qe_rank.generation.translators import Seq2SeqTranslator
-from qe_rank.hardware import Hardware, keep_freed_memory
 from qe_rank.metrics.base import Segment
 from qe_rank.metrics.comet import Comet
 from qe_rank.metrics.surface import ChrF
@@ -26,7 +25,8 @@ from qe_rank.models.losses import PearsonLoss
 from qe_rank.models.scorer import Scorer
 from qe_rank.ranking.candidates import Candidates
 from qe_rank.reporting.tracking import Tracker
-from qe_rank.storage import read_jsonl
+from qe_rank.runtime.hardware import Hardware, keep_freed_memory
+from qe_rank.storage.files import read_jsonl
 from qe_rank.training.examples import Examples
 from qe_rank.training.recipe import Recipe, Schedule
 

@@ -8,7 +8,7 @@ from benchmarks.child import ROOT
 from qe_rank.data.corpus import Limit
 from qe_rank.data.iwslt import Iwslt
 from qe_rank.data.mlqe import Mlqe
-from qe_rank.tasks.ranking import unpack_group
+from qe_rank.experiments.tasks.ranking import unpack_group
 
 
 def configured(name):

@@ -49,13 +49,13 @@ trainer:
   backbone_lr_factor: 1 # the backbone's learning rate over the head's
 
 estimator:
-  _target_: qe_rank.tasks.estimation.Lessons
+  _target_: qe_rank.experiments.tasks.estimation.Lessons
   labels: raw # or z: train on z-scores, put on each pair's own scale
   train_failures: 0 # made-up gross failures of each kind to train on
   test_failures: 0 # and to test on
 
 hardware:
-  _target_: qe_rank.hardware.Hardware
+  _target_: qe_rank.runtime.hardware.Hardware
   precision: auto
   devices: 1
   nodes: 1

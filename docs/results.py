@@ -10,7 +10,7 @@ from qe_rank.reporting.report import tables
 from qe_rank.reporting.selector_tables import selector_table
 from qe_rank.reporting.settings import Setting, find_settings
 from qe_rank.reporting.table import Number, Table
-from qe_rank.runs import read_runs
+from qe_rank.storage.runs import read_runs
 
 DOCS = Path(__file__).parent
 PAGES = {"docs/results.md": "results.md.jinja", "qe_rank/shipped/README.md": "model_card.md.jinja"}

@@ -6,11 +6,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from qe_rank.cli.startup import starting_up
 from qe_rank.errors import UserError
-from qe_rank.startup import starting_up
 
 if TYPE_CHECKING:
-    from qe_rank.commands.api import Assessment, Choice, Summary, compare, rerank, score, translate
+    from qe_rank.api import Assessment, Choice, Summary, compare, rerank, score, translate
     from qe_rank.models.scorer import Scorer
 
 __all__ = ["Assessment", "Choice", "Summary", "UserError", "compare", "load", "rerank", "score", "translate"]
@@ -30,4 +30,4 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'qe_rank' has no attribute {name!r}")
     with starting_up():
-        return getattr(import_module("qe_rank.commands.api"), name)
+        return getattr(import_module("qe_rank.api"), name)

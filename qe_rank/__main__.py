@@ -1,3 +1,3 @@
-from qe_rank.commands.cli import main
+from qe_rank.cli.main import main
 
 raise SystemExit(main())

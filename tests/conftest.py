@@ -37,7 +37,7 @@ def pytest_configure(config):
         if data:
             os.environ["REAL_QE_RANK_DATA"] = str(Path(data).resolve())
         os.environ.update(HF_HUB_CACHE=str(root / "hub"), QE_RANK_DATA=str(root / "data"))
-        from qe_rank.commands.console import quieten_libraries
+        from qe_rank.cli.console import quieten_libraries
         from tests.support.tiny_corpora import build_corpora
         from tests.support.tiny_models import build_estimator, build_hub
 
@@ -68,7 +68,7 @@ def real_data(monkeypatch):
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Runs the command in this process. It must succeed, unless told `fails=True`."""
-    from qe_rank.commands.cli import main
+    from qe_rank.cli.main import main
 
     def run(*arguments, fails=False, stdin=b""):
         monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(stdin)))

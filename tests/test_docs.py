@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from qe_rank.files.spool import Spool
-from qe_rank.files.writers import write_table
+from qe_rank.formats.spool import Spool
+from qe_rank.formats.writers import write_table
 from tests.support.commands import SHORT_OUTPUTS, metrics, predictions, run_in_new_process, write
 
 ROOT = Path(__file__).parents[1]

@@ -12,7 +12,7 @@ import pyarrow as pa
 from datasets import Dataset
 from pydantic import NonNegativeInt, PositiveInt
 
-from qe_rank.storage import fingerprint
+from qe_rank.storage.fingerprints import fingerprint
 
 Split = Literal["train", "dev", "test"]
 Record = dict[str, Any]

@@ -14,8 +14,8 @@ from pydantic import Field
 
 from qe_rank.data.corpus import Limit, ParallelCorpus, Split
 from qe_rank.errors import UserError
-from qe_rank.files.columns import Record, number
-from qe_rank.files.text import segment
+from qe_rank.formats.columns import Record, number
+from qe_rank.formats.text import segment
 
 log = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import Any
 from qe_rank.data.corpus import Corpus, LabelledCorpus, Split
 from qe_rank.data.own import OwnCorpus, as_columns, text_of
 from qe_rank.errors import UserError
-from qe_rank.files.columns import Record, numbers
+from qe_rank.formats.columns import Record, numbers
 
 
 class OwnLabels(LabelledCorpus):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from qe_rank.data.corpus import Limit
 from qe_rank.data.own import OwnCorpus, Scale, Share
-from qe_rank.files.columns import Columns, Record
-from qe_rank.files.tables import Dialect, read_table
+from qe_rank.formats.columns import Columns, Record
+from qe_rank.formats.tables import Dialect, read_table
 
 
 @dataclass(frozen=True)

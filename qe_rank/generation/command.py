@@ -10,9 +10,9 @@ from typing import Any
 from pydantic import PositiveFloat, PositiveInt
 
 from qe_rank.errors import UserError
-from qe_rank.files.text import split_lines
+from qe_rank.formats.text import split_lines
 from qe_rank.generation.base import Translator
-from qe_rank.storage import fingerprint_files
+from qe_rank.storage.fingerprints import fingerprint_files
 
 
 class CommandTranslator(Translator):

@@ -7,12 +7,12 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from qe_rank.errors import UserError
-from qe_rank.files.text import lines
+from qe_rank.formats.text import lines
 from qe_rank.generation.base import Paraphraser
 from qe_rank.generation.prompts import fill, name_languages
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Precision, Seq2Seq
-from qe_rank.storage import fingerprint_files
+from qe_rank.storage.fingerprints import fingerprint_files
 
 
 class T5Paraphraser(Paraphraser):

@@ -7,13 +7,14 @@ from typing import Any, Literal
 
 import torch
 import transformers
+from more_itertools import chunked
 
-from qe_rank import hub
-from qe_rank.batching import chunks, length_batches, map_batches
 from qe_rank.errors import UserError
 from qe_rank.generation.sampling import Drawing, sample
 from qe_rank.generation.search import Search, SpecialTokens, beam_search
 from qe_rank.generation.t5 import T5Decoder, fuse
+from qe_rank.runtime import hub
+from qe_rank.runtime.batching import length_batches, map_batches
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ class Seq2Seq:
 
     def unknown_share(self, texts: Sequence[str]) -> float:
         """The share of `texts` with a character that the model can neither read nor write."""
-        encoded = (ids for chunk in chunks(texts, 1024) for ids in self.tokenizer(chunk).input_ids)
+        encoded = (ids for chunk in chunked(texts, 1024) for ids in self.tokenizer(chunk).input_ids)
         return sum(self.tokenizer.unk_token_id in ids for ids in encoded) / len(texts)
 
     def generate(
@@ -103,7 +104,9 @@ class Seq2Seq:
             )
             decoder = T5Decoder(self.model, inputs.input_ids, inputs.attention_mask, search.beams)
             if sampling:
-                return list(chunks(sample(decoder, limits, search.beams, special, self.device), search.beams))
+                return list(
+                    chunked(sample(decoder, limits, search.beams, special, self.device), search.beams)
+                )
             return beam_search(decoder, limits, search, special, self.device)
         beams = 1 if sampling else search.beams
         if sampling:
@@ -122,4 +125,4 @@ class Seq2Seq:
             max_length=max(limits),
             stopping_criteria=[LengthLimits(limits)],
         )
-        return list(chunks((tuple(ids[1:]) for ids in sequences.tolist()), search.beams))
+        return list(chunked((tuple(ids[1:]) for ids in sequences.tolist()), search.beams))

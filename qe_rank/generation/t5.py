@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 from transformers.activations import NewGELUActivation
 
-from qe_rank.batching import length_batches, token_budget
-from qe_rank.onednn import use_onednn
+from qe_rank.runtime.batching import length_batches, token_budget
+from qe_rank.runtime.onednn import use_onednn
 
 # Steps of room added to the self-attention cache at a time.
 GROWTH = 16

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-from qe_rank.evaluation.tally import mean_of
+from qe_rank.stats.tally import mean_of
 
 
 class Segment(NamedTuple):

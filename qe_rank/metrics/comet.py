@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from qe_rank import hub
-from qe_rank.batching import length_batches, map_batches, token_budget
 from qe_rank.metrics.base import Metric, Segment
 from qe_rank.metrics.comet_model import CHECKPOINT, CometNetwork, Hparams
+from qe_rank.runtime import hub
+from qe_rank.runtime.batching import length_batches, map_batches, token_budget
 
 log = logging.getLogger(__name__)
 

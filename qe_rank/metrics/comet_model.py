@@ -13,7 +13,7 @@ from transformers import XLMRobertaModel
 from transformers.initialization import no_init_weights
 
 from qe_rank.errors import UserError, first_line
-from qe_rank.onednn import use_onednn
+from qe_rank.runtime.onednn import use_onednn
 
 CHECKPOINT = "checkpoints/model.ckpt"
 

@@ -14,13 +14,13 @@ from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from qe_rank import hub
-from qe_rank.batching import length_batches, map_batches, token_budget
-from qe_rank.cache import Cache
 from qe_rank.errors import UserError
 from qe_rank.models.frozen_bert import load_frozen_bert
 from qe_rank.models.tokens import Row, RowTokenizer, Tokens
-from qe_rank.onednn import HAS_BFLOAT16
+from qe_rank.runtime import hub
+from qe_rank.runtime.batching import length_batches, map_batches, token_budget
+from qe_rank.runtime.onednn import HAS_BFLOAT16
+from qe_rank.storage.cache import Cache
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from qe_rank.onednn import use_onednn
+from qe_rank.runtime.onednn import use_onednn
 
 
 class Output(NamedTuple):

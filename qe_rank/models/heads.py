@@ -9,7 +9,7 @@ from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
 from qe_rank.models.tokens import Row
-from qe_rank.onednn import HAS_BFLOAT16
+from qe_rank.runtime.onednn import HAS_BFLOAT16
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 

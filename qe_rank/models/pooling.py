@@ -6,10 +6,10 @@ import pyarrow as pa
 import torch
 from torch import Tensor
 
-from qe_rank.cache import Cache
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import PooledHead
 from qe_rank.models.tokens import Row, Tokens
+from qe_rank.storage.cache import Cache
 
 
 class Pooling:

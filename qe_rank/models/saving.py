@@ -21,7 +21,8 @@ from qe_rank.models import experts  # noqa: F401 (it defines heads)
 from qe_rank.models.backbone import Backbone, Precision
 from qe_rank.models.heads import Head
 from qe_rank.models.scorer import Role, Scorer
-from qe_rank.storage import atomic, fingerprint, read_json, write_json
+from qe_rank.storage.files import atomic, read_json, write_json
+from qe_rank.storage.fingerprints import fingerprint
 
 FORMAT_VERSION = 2
 SHIPPED = Path(__file__).parents[1] / "shipped"

@@ -11,16 +11,16 @@ from itertools import chain
 from typing import Any, Literal, NamedTuple
 
 import torch
+from more_itertools import chunked
 from torch import Tensor, nn
 
-from qe_rank.batching import chunks
 from qe_rank.errors import UserError
-from qe_rank.files.text import segment
+from qe_rank.formats.text import segment
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import Head, PooledHead
 from qe_rank.models.pooling import Pooling
 from qe_rank.models.tokens import Row, texts_of
-from qe_rank.progress import progress
+from qe_rank.runtime.progress import progress
 
 log = logging.getLogger(__name__)
 
@@ -163,9 +163,9 @@ class Scorer(nn.Module):
         distinct = sorted(dict.fromkeys(rows), key=lambda row: -sum(map(len, row)))
         scores: dict[Row, float] = {}
         with progress(f"{self.role} scores", len(distinct), "rows") as bar:
-            for block in chunks(distinct, BLOCK):
+            for block in chunked(distinct, BLOCK):
                 self.remember(block)
-                for step in chunks(block, STEP):
+                for step in chunked(block, STEP):
                     values = self(step) * self.slope + self.intercept
                     values = values.clamp(0, 100) if self.role == "estimator" else values
                     scores.update(zip(step, values.tolist(), strict=True))
@@ -176,7 +176,7 @@ class Scorer(nn.Module):
         """Count what the backbone cannot read in some numbered rows, and warn of it."""
         survey, tokenize = Survey(), self.backbone.tokenize
         unknown = tokenize.tokenizer.unk_token_id
-        for block in chunks(rows, BLOCK):
+        for block in chunked(rows, BLOCK):
             tokenized = [own.tokenize(_texts([row for _, row in block])) for own in self.backbones]
             for (number, _), tokens, *others in zip(block, *tokenized, strict=True):
                 survey.tokens += len(tokens.ids)

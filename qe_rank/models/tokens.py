@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from qe_rank.errors import UserError
-from qe_rank.segmentation import halve
+from qe_rank.text.segmentation import halve
 
 Row = tuple[Any, ...]  # texts; an estimator's may end with a tuple of token log-probabilities
 

@@ -7,13 +7,13 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 from datasets import Dataset
 
-from qe_rank.cache import Cache
 from qe_rank.data.corpus import as_dataset
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric, Segment
-from qe_rank.progress import progress
 from qe_rank.ranking.stages import TEXTS, Group, Stages
-from qe_rank.storage import cache_root
+from qe_rank.runtime.progress import progress
+from qe_rank.storage.cache import Cache
+from qe_rank.storage.files import cache_root
 
 # Sources that go through the three stages together, which bounds memory.
 BLOCK = 1024

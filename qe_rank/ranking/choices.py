@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from qe_rank.checks import failure
 from qe_rank.errors import UserError
 from qe_rank.models.ensemble import Model
 from qe_rank.models.scorer import Role
 from qe_rank.ranking.stages import Stages
+from qe_rank.text.checks import failure
 
 
 @dataclass

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from qe_rank.batching import map_batches
-from qe_rank.checks import names, numbers
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.tokens import Tokens
+from qe_rank.runtime.batching import map_batches
+from qe_rank.text.checks import names, numbers
 
 
 @dataclass

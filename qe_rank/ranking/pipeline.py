@@ -7,7 +7,7 @@ import regex
 
 from qe_rank.ranking.choices import Candidate, Choice, Judges, Pool, Strategy
 from qe_rank.ranking.stages import Stages
-from qe_rank.segmentation import join, passages
+from qe_rank.text.segmentation import join, passages
 
 PASSAGE_BYTES = 500  # a longer source is translated sentence by sentence, well within any model's limits
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pydantic import NonNegativeFloat
 
-from qe_rank.checks import failure
 from qe_rank.ranking.stages import Group
+from qe_rank.text.checks import failure
 
 Pick = tuple[int, int]
 

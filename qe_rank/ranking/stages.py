@@ -6,8 +6,8 @@ from typing import TypedDict
 
 import pyarrow as pa
 
-from qe_rank.cache import Cache
 from qe_rank.generation.base import Paraphraser, Translator
+from qe_rank.storage.cache import Cache
 
 TEXTS = pa.list_(pa.string())
 

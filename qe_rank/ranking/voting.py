@@ -14,7 +14,7 @@ from qe_rank.errors import UserError
 from qe_rank.ranking.choices import Candidate, Choice, Judges, Pool, Strategy, cast_votes
 from qe_rank.ranking.drift import Drift
 from qe_rank.ranking.stages import Stages
-from qe_rank.segmentation import clauses, join
+from qe_rank.text.segmentation import clauses, join
 
 # The first three are a candidate's chrF against that kind of witness. `first` is 1 for the baseline alone.
 Voter = Literal["beams", "samples", "paraphrases", "estimator", "output_ranker", "length", "first"]

@@ -13,8 +13,8 @@ from qe_rank.reporting.ranker_tables import ranker_tables
 from qe_rank.reporting.selector_tables import selector_tables
 from qe_rank.reporting.settings import Setting, find_settings
 from qe_rank.reporting.table import Table
-from qe_rank.runs import Run, save_results
-from qe_rank.storage import write_text
+from qe_rank.storage.files import write_text
+from qe_rank.storage.runs import Run, save_results
 
 DETAILED_SETTINGS = 24  # more would make the page slow to write and to open
 

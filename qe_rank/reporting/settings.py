@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 from typing import Any
 
 from qe_rank.reporting.table import Number
-from qe_rank.runs import NEUTRAL_KEYS, Run, flatten
+from qe_rank.storage.runs import NEUTRAL_KEYS, Run, flatten
 
 IGNORED = ("seed", "experiment", "sweep", "logger", *NEUTRAL_KEYS)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from qe_rank.files.writers import defuse
+from qe_rank.formats.writers import defuse
 
 LATEX_WORDS = {
     "\\": r"\textbackslash{}",

@@ -9,9 +9,9 @@ from typing import Any
 import torch
 from lightning import Callback, Trainer
 
-from qe_rank.progress import progress
 from qe_rank.reporting.tracking import Tracker
-from qe_rank.storage import atomic
+from qe_rank.runtime.progress import progress
+from qe_rank.storage.files import atomic
 from qe_rank.training.batches import Batch, Batches
 from qe_rank.training.examples import Examples
 

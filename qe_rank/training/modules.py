@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import torch
 from lightning import LightningModule
+from more_itertools import chunked
 from torch import Tensor, nn
 
-from qe_rank.batching import chunks
 from qe_rank.errors import UserError
-from qe_rank.evaluation.significance import safe_margin
 from qe_rank.models.losses import Loss, PearsonLoss
 from qe_rank.models.scorer import Scorer
+from qe_rank.stats.significance import safe_margin
 from qe_rank.training.batches import Batch
 from qe_rank.training.examples import Example, Examples
 
@@ -71,7 +71,7 @@ class ScorerModule(LightningModule):
         """Loss and mean within-group correlation over a whole data set. Each rank scores a share."""
         self.eval()
         own = range(self.global_rank, len(dev), self.trainer.world_size)
-        parts = [self._forward(dev.take(indices)) for indices in chunks(own, batch_size)]
+        parts = [self._forward(dev.take(indices)) for indices in chunked(own, batch_size)]
         nothing = self._tensors(torch.empty(0, device=self.device), [])
         scores, labels, groups = self._gather(tuple(map(torch.cat, zip(nothing, *parts, strict=True))))
         self.train()
@@ -131,7 +131,7 @@ class Ranker(ScorerModule):
     def finish(self, train: Examples, dev: Examples) -> None:
         """Set the margin: how far a candidate must lead the original, which comes first, to replace it."""
         leads, gains = [], []
-        for block in chunks(range(len(dev)), 256):
+        for block in chunked(range(len(dev)), 256):
             groups = [dev.take([index]) for index in block]
             scores = iter(self.scorer.predict([example.texts for group in groups for example in group]))
             for group in groups:

@@ -5,7 +5,7 @@ from typing import Any
 from lightning.pytorch.plugins.environments import LightningEnvironment
 from lightning.pytorch.utilities import rank_zero_only
 
-from qe_rank.hardware import Hardware
+from qe_rank.runtime.hardware import Hardware
 
 
 def is_first_rank() -> bool:

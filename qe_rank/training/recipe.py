@@ -8,15 +8,15 @@ from typing import Any
 import torch
 from lightning import Trainer
 from lightning.pytorch.utilities.exceptions import SIGTERMException
+from more_itertools import chunked
 from pydantic import NonNegativeFloat, PositiveFloat, PositiveInt
 
-from qe_rank.batching import chunks
 from qe_rank.errors import UserError
-from qe_rank.hardware import Hardware
 from qe_rank.models.losses import Loss
 from qe_rank.models.scorer import BLOCK, Scorer
 from qe_rank.reporting.tracking import Tracker
-from qe_rank.storage import cache_root, require_space
+from qe_rank.runtime.hardware import Hardware
+from qe_rank.storage.files import cache_root, require_space
 from qe_rank.training.batches import Batches, BatchModule
 from qe_rank.training.callbacks import Checkpoint, Curve, Decay, ProgressBar
 from qe_rank.training.examples import Examples
@@ -91,7 +91,7 @@ class Recipe:
             needed = sum(size * survey.tokens - cache.size() for cache, size in caches)
             require_space(cache_root(), needed, "The frozen backbone's states (backbone.cache)")
             for examples in (train, dev):
-                for block in chunks((row for _, row in examples.numbered_rows()), BLOCK):
+                for block in chunked((row for _, row in examples.numbered_rows()), BLOCK):
                     scorer.remember(block)
         if scorer.pooled:
             rows, labels, groups = zip(*train.sample(scorer.pooled.sample_size), strict=True)

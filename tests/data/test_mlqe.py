@@ -10,7 +10,7 @@ from qe_rank.data import mlqe
 from qe_rank.data.corpus import Limit
 from qe_rank.data.mlqe import Mlqe
 from qe_rank.errors import UserError
-from qe_rank.evaluation.correlation import pearson
+from qe_rank.stats.correlation import pearson
 from tests.support.servers import serve
 from tests.support.tiny_corpora import MLQE_HEADER, write_archive
 

@@ -71,7 +71,9 @@ def test_a_table_trains_rankers(cli):
 
 
 def test_labels_train_an_output_ranker_that_reranks_although_the_file_lists_the_best_first(cli, monkeypatch):
-    monkeypatch.setattr("qe_rank.commands.job.build_stages", None)  # no translator or paraphraser is needed
+    monkeypatch.setattr(
+        "qe_rank.experiments.job.build_stages", None
+    )  # no translator or paraphraser is needed
     grades = {"gut": 5, "so so so": 3, "falsch falsch falsch falsch falsch": 1}
     sources = sorted({row["source"] for row in ROWS})
     rows = [f"{source}\t{text}\t{label}" for text, label in grades.items() for source in sources]

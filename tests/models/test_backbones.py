@@ -36,7 +36,7 @@ def test_train_save_load_and_predict(cli, caplog, backbone, head, frozen):
     sources, translations = [row["source"] for row in rows], [row["translation"] for row in rows]
     assert model.score(sources, translations) == pytest.approx([row["prediction"] for row in rows], abs=1e-4)
 
-    name = qe_rank.runs.read_runs("run")[0].config["backbone.name"]
+    name = qe_rank.storage.runs.read_runs("run")[0].config["backbone.name"]
     original = Backbone(name, frozen).model.state_dict()
     weights = model.backbone.model.state_dict()
     assert all(value.dtype == torch.float32 and value.isfinite().all() for value in weights.values())

@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 
 import qe_rank
-from qe_rank import UserError, hub
+from qe_rank import UserError
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import AttentionHead
 from qe_rank.models.saving import save_scorer
 from qe_rank.models.scorer import Scorer
+from qe_rank.runtime import hub
 
 BERT = "google-bert/bert-base-multilingual-cased"
 TEXTS = [["The train is late.", "Yes."], ["Der Zug kommt.", "Ja."]]

@@ -199,7 +199,7 @@ def build_hub(root):
 
 def build_estimator(folder):
     """The shipped estimator's recipe over the tiny LaBSE, which its real weights do not fit."""
-    from qe_rank.commands.cli import main
+    from qe_rank.cli.main import main
 
     overrides = ["experiment=qe_shipped", "data=sample/graded", "backbone.layers=2", "backbone.cache=false"]
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):

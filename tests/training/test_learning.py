@@ -9,12 +9,12 @@ from datasets import Dataset
 from qe_rank.data.corpus import Limit
 from qe_rank.data.sample import GradedSample
 from qe_rank.errors import UserError
-from qe_rank.hardware import Hardware
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import AttentionHead, BiLstmHead
 from qe_rank.models.losses import ListwiseLoss, MseLoss, PearsonLoss
 from qe_rank.models.scorer import Scorer
 from qe_rank.reporting.tracking import Tracker
+from qe_rank.runtime.hardware import Hardware
 from qe_rank.training.examples import Example, Examples
 from qe_rank.training.recipe import Recipe, Schedule
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from qe_rank.data.corpus import LabelledCorpus, Limit, Split
 from qe_rank.data.parallel import ParallelFiles
-from qe_rank.files.columns import number
-from qe_rank.files.delimited import read_literal_tsv
+from qe_rank.formats.columns import number
+from qe_rank.formats.delimited import read_literal_tsv
 
 FOLDER = Path(__file__).parent
 

@@ -1,0 +1,1 @@
+"""The `qe-rank` command. Only this package changes process-wide state."""

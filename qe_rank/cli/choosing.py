@@ -1,0 +1,38 @@
+"""What `rerank` and `translate` report of their choices."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from typing import Any
+
+from qe_rank.cli.destination import Result
+from qe_rank.cli.file_job import FileJob
+from qe_rank.formats.columns import Record
+
+log = logging.getLogger(__name__)
+
+WARNINGS = {
+    "empty": "are blank, or have only blank candidates",
+    "untranslated": "have no candidate but a copy of the source",
+    "unreadable": "are in a script that the model cannot read, so it had no vote",
+    "unknown_characters": "have characters that the translator cannot read",
+}
+
+
+def choice_results(job: FileJob, choose: Callable[[list[Record]], list], tools: Any) -> Iterator[Result]:
+    flags: Counter[str] = Counter()
+    first: dict[str, int] = {}
+    changed = 0
+    for block in job.blocks():
+        choices = choose([record for _, record in block])
+        signature = tools.signature if job.arguments.json else ""  # models load when they are first needed
+        for (number, record), choice in zip(block, choices, strict=True):
+            changed += any(own.index for own in choice.pieces or [choice])
+            flags.update(choice.flags)
+            first = dict.fromkeys(choice.flags, number) | first
+            details = asdict(choice) | {"signature": signature} if job.arguments.json else {}
+            yield Result(number, record, choice.translation, details, {"qe_choice": choice.translation})
+    log.info(f"The choice is not the first candidate for {changed:,} of {len(job.spooled):,} segments.")
+    for flag in WARNINGS.keys() & flags.keys():
+        log.warning(f"{flags[flag]:,} of the segments {WARNINGS[flag]}. The first is number {first[flag]}.")

@@ -1,0 +1,40 @@
+"""`qe-rank rerank`: the best of each source's candidates."""
+
+from argparse import Namespace
+
+from qe_rank.cli.choosing import choice_results
+from qe_rank.cli.file_job import FileJob
+from qe_rank.errors import UserError
+from qe_rank.formats.columns import Record
+from qe_rank.formats.nbest import candidate_texts, read_nbest
+from qe_rank.formats.text import segment
+
+
+def rerank(arguments: Namespace) -> int:
+    if arguments.nbest and (arguments.translation or arguments.input):
+        raise UserError("Give the candidates in one way: --nbest, -t or -i.")
+    if not (arguments.nbest or arguments.translation or arguments.input):
+        raise UserError("Give the candidates: an n-best list with --nbest, or systems' files with -t.")
+    job = FileJob(arguments)
+    if arguments.nbest:
+        (sources,) = job.files.get("source", [None])
+        records = read_nbest(arguments.nbest, sources, arguments.encoding)
+    else:
+        records = job.records(("source", "translation" if arguments.translation else "candidates"))
+    for record in job.spool(records):
+        if not _candidates(record) and record.values("source", segment)[0].strip():
+            raise UserError(f"{record.where} has no candidates.")
+    tools = job.tools()
+    choose = tools.reranker()
+
+    def choose_for(block: list[Record]) -> list:
+        return choose(
+            [record.values("source", segment)[0] for record in block], list(map(_candidates, block))
+        )
+
+    job.write(choice_results(job, choose_for, tools))
+    return 0
+
+
+def _candidates(record: Record) -> list[str]:
+    return record.values("translation", segment) or record.values("candidates", candidate_texts)[0]

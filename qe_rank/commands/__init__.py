@@ -1,1 +1,0 @@
-"""The command line: the only code that sees a Hydra config."""

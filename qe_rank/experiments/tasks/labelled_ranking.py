@@ -1,0 +1,36 @@
+"""Ranking candidates that a user has labelled, with no paraphraser, translator or metric."""
+
+import zlib
+from functools import partial
+from typing import Any
+
+from datasets import Dataset
+
+from qe_rank.data.corpus import Split
+from qe_rank.experiments.tasks.ranking import Ranking, unpack_group
+from qe_rank.models.scorer import Role
+from qe_rank.ranking.stages import Group
+from qe_rank.training.examples import Example, Examples
+
+
+class LabelledRanking(Ranking):
+    """The baseline is each source's first candidate."""
+
+    decodings, measures = ("first",), ("label",)
+
+    def inputs(self) -> dict[str, Any]:
+        return super().inputs() | {"candidates": "labelled"}
+
+    def groups(self, split: Split, decoding: str) -> Dataset:
+        return self.data[split]
+
+    def examples(self, role: Role, split: Split) -> Examples:
+        return Examples(self.data[split], partial(_unpack, role))
+
+
+def _unpack(role: Role, group: Group) -> list[Example]:
+    """A margin is set against the first example. In a file sorted by label, no ranker could beat that."""
+    return sorted(
+        unpack_group(role, group),
+        key=lambda own: (own.texts[1] != group["source"], zlib.crc32(own.texts[-1].encode())),
+    )

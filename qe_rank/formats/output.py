@@ -1,0 +1,41 @@
+"""Output files: checked before the work, and replaced only when complete."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from qe_rank.errors import UserError
+from qe_rank.formats.text import STDIN
+from qe_rank.storage.files import atomic
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
+    read = []
+    for path in inputs:
+        with suppress(OSError, ValueError):
+            read.append(os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat())
+    for number, path in enumerate(outputs):
+        if path.exists() and any(os.path.samestat(path.stat(), own) for own in read):
+            raise UserError(f"{path} is an input, so it will not be overwritten. Choose another name.")
+        if path.resolve() in [own.resolve() for own in outputs[:number]]:
+            raise UserError(f"{path} is named as two outputs.")
+        if path.exists() and not path.is_file():
+            raise UserError(f"{path} is not a plain file, so it cannot be an output.")
+        folder = next(own for own in path.resolve().parents if own.exists())
+        if not (folder.is_dir() and os.access(folder, os.W_OK)) or (
+            path.exists() and not os.access(path, os.W_OK)
+        ):
+            raise UserError(f"Cannot write {path}.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft of `path`. A link stays a link, and a private file stays private."""
+    with atomic(path.resolve()) as draft:
+        draft.touch()
+        if path.exists():
+            shutil.copymode(path, draft)
+        yield draft

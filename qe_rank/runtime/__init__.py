@@ -1,0 +1,1 @@
+"""What models run on: the hub, devices, batches, progress bars and fast kernels."""

@@ -1,1 +1,0 @@
-"""Scores, flags and comparisons for users' own translations."""

@@ -1,0 +1,74 @@
+"""The values that pass between steps: what is judged, what people said of it, and what a model says."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Side = Literal["source", "translation"]
+Severity = Literal["minor", "major", "critical"]
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A source with the texts that are judged beside it. Those that a step does not read may stay blank.
+
+    Args:
+        source: The text to be translated.
+        translation: A translation of it.
+        reference: A person's translation, which metrics compare the translation with.
+        paraphrase: The wording that the translator was given in place of the source, which rankers read.
+        log_probabilities: The translator's own log-probability for each token of the translation.
+        source_language: A code such as `en`, where it is known.
+        target_language: The language that the translation should be in, where it is known.
+    """
+
+    source: str
+    translation: str = ""
+    reference: str = ""
+    paraphrase: str = ""
+    log_probabilities: tuple[float, ...] | None = None
+    source_language: str | None = None
+    target_language: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """An error in `text`, which is characters `start` to `end` of one side. `end` is exclusive.
+
+    A span in the source marks what the translation leaves out.
+    """
+
+    side: Side
+    start: int
+    end: int
+    text: str
+    severity: Severity
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What a scorer should learn to say of a segment.
+
+    Args:
+        score: From 0 to 100.
+        group: Correlation is measured among the labels of one group: a language pair, or a source.
+        spans: The errors. None means that nobody marked any, and an empty tuple that there are none.
+    """
+
+    score: float
+    group: int
+    spans: tuple[Span, ...] | None = None
+
+
+@dataclass(slots=True)
+class Prediction:
+    """What a model says of a segment.
+
+    Args:
+        score: From 0 to 100 for an estimator. None if the model cannot read the segment's script.
+        errors: Where the errors are, in characters of the texts as they were given.
+        flags: `unreadable` if there is no score, and `pieces` if the segment was too long to read at once.
+    """
+
+    score: float | None
+    errors: list[Span] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
