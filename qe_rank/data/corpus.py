@@ -2,7 +2,7 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -12,10 +12,12 @@ import pyarrow as pa
 from datasets import Dataset
 from pydantic import NonNegativeInt, PositiveInt
 
+from qe_rank.errors import UserError
 from qe_rank.storage.fingerprints import fingerprint
 
 Split = Literal["train", "dev", "test"]
 Record = dict[str, Any]
+Paths = Path | list[Path] | None  # the files of one split
 
 
 @dataclass(frozen=True)
@@ -40,16 +42,41 @@ class Corpus(ABC):
     def load(self, split: Split) -> Dataset:
         """A split within its limit, in file order. The column `row` counts from 1 in the whole split."""
         limit = getattr(self.limit, split)
-        table = pa.table(self.read(split) if limit != 0 else {})
-        rows = np.sort(np.random.RandomState(0).permutation(len(table))[:limit])  # this stream never changes
-        return as_dataset(table.append_column("row", pa.array(np.arange(1, len(table) + 1))).take(rows))
+        columns = self.read(split) if limit != 0 else {}
+        rows = self.rows_within(columns, limit)
+        table = {title: [values[row] for row in rows] for title, values in columns.items()}
+        return as_dataset(pa.table(table | {"row": pa.array([row + 1 for row in rows], pa.int64())}))
+
+    def rows_within(self, columns: dict[str, list], limit: int | None) -> Sequence[int]:
+        """The places of the rows that a limit takes, in order."""
+        count = len(next(iter(columns.values()), ()))
+        return sorted(
+            np.random.RandomState(0).permutation(count)[:limit].tolist()
+        )  # a stream that never changes
 
 
 class LabelledCorpus(Corpus):
     """Columns: `pair`, `source`, `translation`, `label` (0-100), `z` and `log_probability` (or None).
 
-    An optional column, `log_probabilities`, holds the translator's for each token.
+    These columns are optional, and hold None in a row that lacks them:
+
+    - `log_probabilities`: the translator's, for each token.
+    - `spans`: the errors, each with `side`, `start`, `end` (exclusive) and `severity`. Omissions lie in the
+      source. An empty list means that there is no error, and None that nobody looked.
+    - `source_marked`: False if the row may have omissions that `spans` lacks.
+    - `words`: the official tokens of the translation, each with `start`, `end` and `bad`.
+    - `penalty`: the MQM penalty that the label comes from.
+    - `harmful`: True with a major or critical error, False without one, None where that is unclear.
+    - `system`, `document`, and `human`, which is True where the system is a person's reference.
+    - `kind`: the edit that made the row, or `unedited`.
+    - `set` and `weight`: in a mix, the part's name and the row's weight in the loss.
     """
+
+    evaluation_only = False
+
+    def held_out_sources(self) -> set[str]:
+        """The sources of dev and test, which a mix keeps out of training."""
+        return {*self.read("dev").get("source", ()), *self.read("test").get("source", ())}
 
 
 class ParallelCorpus(Corpus):
@@ -63,6 +90,29 @@ class ParallelCorpus(Corpus):
 def as_dataset(table: pa.Table) -> Dataset:
     # Without a fingerprint, datasets would pickle the whole table to make one. Ours never uses its cache.
     return Dataset(table, fingerprint="unused")
+
+
+def as_columns(rows: Sequence[Record], always: Sequence[str] = ()) -> dict[str, list]:
+    """A column for each key of any row, and for those in `always`, with None where a row lacks it."""
+    titles = dict.fromkeys(title for keys in dict.fromkeys(map(tuple, rows)) for title in (*keys, *always))
+    return {title: [row.get(title) for row in rows] for title in titles}
+
+
+def as_rows(columns: dict[str, list]) -> list[Record]:
+    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+
+
+def files_by_split(train: Paths, dev: Paths, test: Paths) -> dict[Split, list[Path]]:
+    """Each split's files as a list. None may be listed twice, or serve for training and for evaluation."""
+    given: dict[Split, Paths] = {"train": train, "dev": dev, "test": test}
+    files = {split: [paths] if isinstance(paths, Path) else paths or [] for split, paths in given.items()}
+    evaluated = {path.resolve() for path in (*files["dev"], *files["test"])}
+    if both := [path for path in files["train"] if path.resolve() in evaluated]:
+        raise UserError(f"This run trains and evaluates on {both[0]}. Give each split its own files.")
+    for split, paths in files.items():
+        if len({path.resolve() for path in paths}) < len(paths):
+            raise UserError(f"data.{split} lists a file twice: {', '.join(map(str, paths))}.")
+    return files
 
 
 def by_pair(records: Iterable[Record]) -> dict[str, list[Record]]:

@@ -1,0 +1,6 @@
+# WMT22's MQM scores and word tags, for evaluation only.
+_target_: qe_rank.data.wmt22.Wmt22Mqm
+pairs: null # all of them
+dev: null # with test, your own folders in this layout, in place of the published ones
+test: null
+pair: unknown # of those folders
