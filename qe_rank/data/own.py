@@ -7,53 +7,58 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
-from qe_rank.data.corpus import Limit, ParallelCorpus, Split
+from qe_rank.data.corpus import Limit, ParallelCorpus, Split, as_columns
+from qe_rank.data.scales import Scale, guess_scale
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Record, number
 from qe_rank.formats.text import segment
 
 log = logging.getLogger(__name__)
 
-Scale = tuple[float, float]  # the worst label and the best
 Share = Annotated[float, Field(ge=0, lt=0.5)]
-
-USUAL_SCALES = ((0, 1), (1, 5), (0, 10), (0, 100))
 
 
 class OwnCorpus(ParallelCorpus):
-    """With neither a dev nor a test file, each takes a `holdout` share of the training file's sources."""
+    """A corpus in the user's files.
+
+    Args:
+        source: The sources' language.
+        target: The translations' language.
+        paths: Each split's files.
+        limit: The most rows to take from each split.
+        scale: The worst label and the best. It is guessed if it is not given.
+        holdout: With no dev or test files, the share of the training sources that each of them takes.
+    """
 
     def __init__(
         self,
         source: str,
         target: str,
-        paths: dict[Split, Path | None],
+        paths: dict[Split, list[Path]],
         limit: Limit,
         scale: Scale | None,
         holdout: float,
     ) -> None:
         super().__init__(source, target, limit)
         self.paths, self.scale = paths, scale
-        train, others = paths["train"], [path for split, path in paths.items() if path and split != "train"]
-        if train and any(other.resolve() == train.resolve() for other in others):
-            raise UserError(f"This run trains and evaluates on {train}. Give each split its own files.")
         if scale and scale[0] == scale[1]:
             raise UserError("data.scale is the worst label and then the best, and they must differ.")
-        self.holdout = 0 if others else holdout
+        self.holdout = 0 if paths["dev"] or paths["test"] else holdout
 
     @abstractmethod
     def records(self, path: Path, roles: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Record]:
-        """With the role source and the `roles`, and those of the `optional` that the files have."""
+        """A file's rows, with a source, the `roles`, and those `optional` roles that the file has."""
 
     def has_labelled_rivals(self) -> bool:
         """Whether rankers can learn from its labels: it has some, and most rows share a pair and source."""
         sources: Counter[tuple[str, str]] = Counter()
-        for path in filter(None, self.paths.values()):
+        for path in chain(*self.paths.values()):
             for record in self.records(path, [], ["label", "pair"]):
                 if "label" not in record.columns:
                     return False
@@ -66,25 +71,26 @@ class OwnCorpus(ParallelCorpus):
     def split_records(
         self, split: Split, roles: Sequence[str], optional: Sequence[str] = ()
     ) -> Iterator[Record]:
-        path = self.paths["train" if self.holdout else split]
-        records = self.records(path, roles, optional) if path else iter(())
+        """The rows of one split, from all of its files."""
+        paths = self.paths["train" if self.holdout else split]
+        records = chain.from_iterable(self.records(path, roles, optional) for path in paths)
         return self._share(list(records), split) if self.holdout else records
 
     def _share(self, records: list[Record], split: Split) -> Iterator[Record]:
         """Test and dev take the lowest draws, so that even a short file has some of each split."""
         draws = sorted(set(map(_draw, records)))
         count = min(math.ceil(self.holdout * len(draws)), (len(draws) - 1) // 2)
-        own = set(
+        chosen = set(
             {"test": draws[:count], "dev": draws[count : 2 * count], "train": draws[2 * count :]}[split]
         )
-        return (record for record in records if _draw(record) in own)
+        return (record for record in records if _draw(record) in chosen)
 
     def read(self, split: Split) -> dict[str, list]:
         records = self.split_records(split, ["reference"])
-        return as_columns([{role: text_of(own, role) for role in ("source", "reference")} for own in records])
+        return as_columns([{role: text_of(row, role) for role in ("source", "reference")} for row in records])
 
     def label(self, record: Record) -> float:
-        """Moved from its own scale to 0-100."""
+        """A row's label, moved from the user's scale to 0-100."""
         (worst, best), (label,) = self._scale, record.values("label", number)
         if not min(worst, best) <= label <= max(worst, best):
             raise UserError(
@@ -94,17 +100,12 @@ class OwnCorpus(ParallelCorpus):
 
     @cached_property
     def _scale(self) -> Scale:
-        """Unless it is given: the first usual scale that holds all the labels, or else their range."""
-        if self.scale:
-            return self.scale
-        records = (own for path in self.paths.values() if path for own in self.records(path, ["label"]))
-        labels = {record.values("label", number)[0] for record in records}
-        low, high = min(labels), max(labels)
-        scale = next(
-            (own for own in USUAL_SCALES if own[0] <= low and high <= own[1]), (low, max(high, low + 1e-9))
+        return self.scale or guess_scale(
+            {
+                path: [record.values("label", number)[0] for record in self.records(path, ["label"])]
+                for path in chain(*self.paths.values())
+            }
         )
-        log.info("Labels are taken to run from %g (worst) to %g (best). If not, set data.scale.", *scale)
-        return scale
 
 
 def _draw(record: Record) -> int:
@@ -113,7 +114,3 @@ def _draw(record: Record) -> int:
 
 def text_of(record: Record, role: str) -> str:
     return "".join(record.values(role, segment)).strip()
-
-
-def as_columns(rows: list[dict[str, Any]]) -> dict[str, list]:
-    return {key: [row[key] for row in rows] for key in rows[0]} if rows else {}

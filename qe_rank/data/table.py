@@ -4,15 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from qe_rank.data.corpus import Limit
-from qe_rank.data.own import OwnCorpus, Scale, Share
+from qe_rank.data.corpus import Limit, Paths, files_by_split
+from qe_rank.data.own import OwnCorpus, Share
+from qe_rank.data.scales import Scale
 from qe_rank.formats.columns import Columns, Record
 from qe_rank.formats.tables import Dialect, read_table
 
 
 @dataclass(frozen=True)
 class ColumnNames:
-    """Needed only where a column lacks one of the usual names."""
+    """The titles of the columns that lack one of the usual names."""
 
     source: str | None = None
     paraphrase: str | None = None
@@ -23,20 +24,22 @@ class ColumnNames:
 
 
 class TableFiles(OwnCorpus):
+    """Each split is one table or several. `columns` and `dialect` hold for all of them."""
+
     def __init__(
         self,
         source: str,
         target: str,
-        train: Path | None,
-        dev: Path | None,
-        test: Path | None,
+        train: Paths,
+        dev: Paths,
+        test: Paths,
         limit: Limit,
         scale: Scale | None,
         holdout: Share,
         columns: ColumnNames,
         dialect: Dialect,
     ) -> None:
-        super().__init__(source, target, {"train": train, "dev": dev, "test": test}, limit, scale, holdout)
+        super().__init__(source, target, files_by_split(train, dev, test), limit, scale, holdout)
         self.named = {role: [name] for role, name in asdict(columns).items() if name}
         self.dialect = dialect
 
