@@ -69,7 +69,7 @@ class LabelledCorpus(Corpus):
     - `harmful`: True with a major or critical error, False without one, None where that is unclear.
     - `system`, `document`, and `human`, which is True where the system is a person's reference.
     - `kind`: the edit that made the row, or `unedited`.
-    - `set` and `weight`: in a mix, the part's name and the row's weight in the loss.
+    - `set`, `set_row` and `weight`: in a mix, the part's name, the row's number there and its loss weight.
     """
 
     evaluation_only = False

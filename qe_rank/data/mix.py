@@ -18,7 +18,7 @@ NOT_A_WORD = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
 class Mix(LabelledCorpus):
-    """Adds the columns `set`, a part's name, and `weight`. Limits take whole sources.
+    """Adds the columns `set`, `set_row` and `weight`. Limits take whole sources.
 
     A training row is dropped if either of its texts is a source in any part's dev or test, whatever their
     limits, or in a benchmark. Case, spaces and punctuation make no difference to that.
@@ -65,7 +65,8 @@ class Mix(LabelledCorpus):
             return split != "train" or self._held_out.isdisjoint(map(match_key, texts))
 
         return [
-            {title: values[row] for title, values in columns.items()} | {"set": name, "weight": weight}
+            {title: values[row] for title, values in columns.items()}
+            | {"set": name, "set_row": row + 1, "weight": weight}
             for row in whole_sources(columns, limit, is_unseen)
         ]
 

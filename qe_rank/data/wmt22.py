@@ -4,6 +4,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from statistics import NormalDist
+from typing import ClassVar
 
 from qe_rank.data.corpus import Record, Split
 from qe_rank.data.penalties import PENALTIES, label_of
@@ -16,13 +17,24 @@ from qe_rank.formats.delimited import read_delimited
 from qe_rank.formats.text import segment
 
 WMT22 = Release("wmt22", f"{GITHUB}/WMT-QE-Task/wmt-qe-2022-data/dda0c256b3227a1939f532f101ede9f1b8951f37")
+TEAMS = ("IST-Unbabel", "OrganizersBaselines")
 
 
 class Wmt22(PublishedCorpus):
     """One of the task's parts. Users' folders or archives are laid out as its test sets are."""
 
     RELEASE = WMT22
+    SUBMISSIONS: ClassVar[tuple[str, ...]]
     evaluation_only = True
+
+    def submission(self, team: str) -> dict[str, bytes]:
+        """A team's official predictions for the test sets, by file name."""
+        if team not in TEAMS:
+            raise UserError(f"WMT22's predictions are here for {' and '.join(TEAMS)}, but not for {team!r}.")
+        starts = [
+            f"official_submissions/{task}/{pair}/{team}" for task in self.SUBMISSIONS for pair in self.pairs
+        ]
+        return {name: self.release.read(name) for start in starts for name in self.release.names(start)}
 
     def test_files(self, pair: str, *tasks: str) -> Bundle:
         folders = [f"test_data-gold_labels/{task}/{pair}/" for task in tasks]
@@ -35,6 +47,7 @@ class Wmt22Mqm(Wmt22):
 
     NAME = "WMT22's MQM"
     PAIRS = ("en-de", "en-ru", "zh-en")
+    SUBMISSIONS = ("task1_mqm", "task1_word-level")
 
     def published_rows(self, pair: str, split: Split) -> list[Record]:
         if split == "test":
@@ -53,6 +66,7 @@ class Wmt22Da(Wmt22):
 
     NAME = "WMT22's direct assessments"
     PAIRS = ("en-cs", "en-ja", "en-mr", "km-en", "ps-en")
+    SUBMISSIONS = ("task1_da",)
 
     def published_rows(self, pair: str, split: Split) -> Iterator[Record]:
         if split == "test":
@@ -71,6 +85,7 @@ class Wmt22Critical(Wmt22):
 
     NAME = "WMT22's critical errors"
     PAIRS = ("en-de", "pt-en")
+    SUBMISSIONS = ("task3_ced/constrained",)
 
     def published_rows(self, pair: str, split: Split) -> Iterator[Record]:
         if split == "test":

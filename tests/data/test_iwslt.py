@@ -2,6 +2,7 @@ import os
 import zipfile
 from pathlib import Path
 
+import httpx2
 import huggingface_hub
 import pytest
 
@@ -39,3 +40,13 @@ def test_the_releases_archive_reads_like_a_local_copy(monkeypatch):
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda *args, **options: "release.zip")
     assert Iwslt("en", "de", Limit()).load("train").to_list() == local
     assert len(local) == 8
+
+
+def test_a_dropped_download_of_the_pinned_commit_is_named(monkeypatch):
+    def drop(*args, revision, **options):
+        raise httpx2.RemoteProtocolError(f"closed early at {len(revision)} digits")
+
+    monkeypatch.delenv("QE_RANK_DATA")
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", drop)
+    with pytest.raises(UserError, match=r"en-de.zip .*RemoteProtocolError: closed early at 40 digits"):
+        Iwslt("en", "de", Limit()).load("train")

@@ -1,25 +1,19 @@
-"""The embedded sample, dressed as MLQE's and IWSLT's own files."""
+"""The embedded sample, dressed as the published corpora's own files."""
 
-import io
 import random
-import tarfile
 from xml.sax.saxutils import escape
 
 from qe_rank.data.corpus import Limit
 from qe_rank.data.mlqe import CHECKSUMS
 from qe_rank.data.sample import GradedSample, ParallelSample
+from tests.support.tiny_releases import build_releases, write_files, write_post_editing
 
 MLQE_HEADER = "index\toriginal\ttranslation\tscores\tmean\tz_scores\tz_mean\tmodel_scores"
 
 
 def write_archive(path, lines, log_probabilities=()):
     files = {"table.df.short.tsv": lines, "word-probas/word_probas.set.pair": log_probabilities}
-    with tarfile.open(path, "w:gz") as archive:
-        for name in filter(files.get, files):
-            content = "".join(f"{line}\n" for line in files[name]).encode()
-            member = tarfile.TarInfo(f"folder/{name}")
-            member.size = len(content)
-            archive.addfile(member, io.BytesIO(content))
+    write_files(path, {f"folder/{name}": files[name] for name in filter(files.get, files)})
 
 
 def write_xml(path, texts):
@@ -37,12 +31,16 @@ def build_corpora(root):
     graded = GradedSample(Limit()).load("train").to_list()
     for name in CHECKSUMS:
         rng = random.Random(name)
+        chosen = rng.sample(graded, 12)
         rows = [
             f"{r['row']}\t{r['source']}\t{r['translation']}\t[]\t{r['label']}\t[]\t"
             f"{r['label'] / 30 + rng.random()}\t{-rng.random()}"
-            for r in rng.sample(graded, 12)
+            for r in chosen
         ]
+        write_post_editing(root / "mlqe" / "post-editing" / name, chosen)
         write_archive(root / "mlqe" / name, [MLQE_HEADER, *rows], [f"{-rng.random()} -0.5 -1" for _ in rows])
+
+    build_releases(root)
 
     parallel = ParallelSample("en", "de", Limit()).load("train")
     for target in ("de", "nl"):
