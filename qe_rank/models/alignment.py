@@ -8,7 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from qe_rank.models.heads import Dropout, PooledHead
-from qe_rank.models.tokens import Row, texts_of
+from qe_rank.models.tokens import Texts
+from qe_rank.text.values import Segment
 from qe_rank.text.checks import copied_share, is_latin
 
 QUANTILES = (0, 0.1, 0.25, 0.5, 0.75)
@@ -59,18 +60,18 @@ class AlignmentHead(PooledHead):
         directions = F.normalize(states, dim=-1)
         cosines = directions @ directions.mT
         weights, numbers = [], []
-        for own, other in (first, last), (last, first):
+        for side, other in (first, last), (last, first):
             matches = cosines.masked_fill(~other[:, None], 0).amax(2)
-            others = own[:, None] & ~torch.eye(own.shape[1], dtype=torch.bool, device=own.device)
+            others = side[:, None] & ~torch.eye(side.shape[1], dtype=torch.bool, device=side.device)
             echoes = cosines.masked_fill(~others, 0).amax(2)  # high where a text repeats itself
-            weights += [_even(own), (-SHARPNESS * matches).masked_fill(~own, -1e4).softmax(1) * own]
-            numbers += [spread(matches, own), spread(echoes, own)[:, [0, 1, -1]]]
+            weights += [_even(side), (-SHARPNESS * matches).masked_fill(~side, -1e4).softmax(1) * side]
+            numbers += [spread(matches, side), spread(echoes, side)[:, [0, 1, -1]]]
         lengths = torch.stack([first.sum(1), last.sum(1)], 1).log1p()
         vectors = torch.stack([*weights[::2], *weights[1::2]], 1) @ states
         return torch.cat([vectors.flatten(1), *numbers, lengths], 1)
 
     @staticmethod
-    def compare(rows: Sequence[Row]) -> Tensor:
+    def compare(rows: Sequence[Texts]) -> Tensor:
         return torch.tensor(
             [[copied_share(row[0], row[-1]), row[0].split() == row[-1].split()] for row in rows]
         )
@@ -78,14 +79,17 @@ class AlignmentHead(PooledHead):
     @staticmethod
     def join(parts: list[Tensor]) -> Tensor:
         """Each kind of feature stays together, as if from one wider backbone."""
-        vectors = torch.cat([own[:, :-PAIR_FEATURES].unflatten(1, (VECTORS, -1)) for own in parts], 2)
-        numbers = torch.stack([own[:, -PAIR_FEATURES:] for own in parts], 2)
+        vectors = torch.cat([part[:, :-PAIR_FEATURES].unflatten(1, (VECTORS, -1)) for part in parts], 2)
+        numbers = torch.stack([part[:, -PAIR_FEATURES:] for part in parts], 2)
         return torch.cat([vectors.flatten(1), numbers.flatten(1)], 1)
 
-    def extras(self, rows: Sequence[Row]) -> list[Tensor]:
-        features = [_confidence([row[-1] for row in rows])] if self.log_probabilities else []
+    def extras(self, segments: Sequence[Segment]) -> list[Tensor]:
+        features = []
+        if self.log_probabilities:
+            features.append(_confidence([segment.log_probabilities or () for segment in segments]))
         if self.scripts:
-            features.append(torch.tensor([[not is_latin(texts_of(row)[-1])] for row in rows]))
+            last_texts = [segment.translation or segment.paraphrase for segment in segments]
+            features.append(torch.tensor([[not is_latin(text)] for text in last_texts]))
         return features
 
     def forward(self, features: Tensor) -> Tensor:
@@ -107,7 +111,7 @@ def spread(values: Tensor, mask: Tensor) -> Tensor:
 
 def _confidence(log_probabilities: Sequence[Sequence[float]]) -> Tensor:
     width = max(1, *map(len, log_probabilities))
-    values = torch.tensor([[*own, *[torch.nan] * (width - len(own))] for own in log_probabilities])
+    values = torch.tensor([[*row, *[torch.nan] * (width - len(row))] for row in log_probabilities])
     mask = ~values.isnan()
     return torch.cat([spread(values.nan_to_num(), mask), mask.sum(1, keepdim=True).log1p()], 1)
 

@@ -1,52 +1,69 @@
-"""A pretrained encoder, frozen or tuned."""
+"""From texts to states: a tokenizer, an encoder and, if that is frozen, a cache."""
 
-import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
-from itertools import chain
-from typing import Annotated, Any, Literal, Self
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Annotated
 
-import numpy as np
-import pyarrow as pa
 import torch
-import transformers
 from pydantic import Field, NonNegativeInt, PositiveInt
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from qe_rank.errors import UserError
-from qe_rank.models.frozen_bert import load_frozen_bert
-from qe_rank.models.tokens import Row, RowTokenizer, Tokens
+from qe_rank.models.encoder import Encoder, Precision
+from qe_rank.models.state_cache import StateCache
+from qe_rank.models.tokens import SequenceTokenizer, Texts, Tokens
 from qe_rank.runtime import hub
-from qe_rank.runtime.batching import length_batches, map_batches, token_budget
-from qe_rank.runtime.onednn import HAS_BFLOAT16
-from qe_rank.storage.cache import Cache
-
-log = logging.getLogger(__name__)
-
-Precision = Literal["float32", "bfloat16"]
+from qe_rank.runtime.batching import length_batches, token_budget
 
 # Padded tokens in one pass over cached states, when only the head runs.
-READING_BUDGET = 2048
+CACHED_BUDGET = 2048
 
-# Padding changes Canine's output despite the mask, so there a row's own length decides how far it is padded.
-CANINE_STEP = 16
 
-# Architectures whose layers can run apart from the rest of the model.
-SEPARABLE = ("bert", "roberta", "xlm-roberta", "camembert")
+@dataclass(frozen=True)
+class EncodedBatch:
+    """Some rows of like length, padded on the right.
+
+    Args:
+        indices: Their places among the rows that were asked for.
+        tokens: Their sequences.
+        states: [rows, length, size].
+        mask: [rows, length], False for padding.
+    """
+
+    indices: list[int]
+    tokens: list[Tokens]
+    states: Tensor
+    mask: Tensor
+
+    def text_mask(self, text: int) -> Tensor:
+        """Return a mask [rows, length] of the tokens of one text: 0 for the first, -1 for the last."""
+        places = [tokens.places[text] for tokens in self.tokens]
+        bounds = torch.tensor([(place.start, place.stop) for place in places], device=self.mask.device)
+        positions = torch.arange(self.mask.shape[1], device=self.mask.device)
+        return (bounds[:, :1] <= positions) & (positions < bounds[:, 1:])
 
 
 class Backbone(nn.Module):
-    """With `cache`, a frozen backbone encodes each row once, and every later epoch and job reads it back.
+    """A pretrained encoder, frozen or tuned.
 
-    `layers` cuts the model after that many. The top `tuned_layers` of a frozen backbone still train, over
-    the states of those below. `precision` is that of the frozen layers; a saved model runs in float32.
+    Args:
+        name: A hub name or a folder.
+        frozen: Whether training leaves its weights as they are.
+        revision: A commit on the hub.
+        max_length: The most tokens in a row, if fewer than the model can read.
+        cache: Whether a frozen backbone keeps its states on disk.
+        layers: Cuts the model after this many.
+        tuned_layers: The top layers of a frozen backbone that still train, over the states of those below.
+        read_source: False is a control: the model sees only the other texts.
+        precision: That of the frozen layers. It is not saved with a model.
     """
 
     def __init__(
         self,
         name: str,
         frozen: bool,
+        *,
         revision: str | None = None,
         max_length: Annotated[int, Field(ge=16)] | None = None,
         cache: bool = False,
@@ -57,137 +74,62 @@ class Backbone(nn.Module):
     ) -> None:
         super().__init__()
         self.files, self.frozen, self.tuned_layers = hub.fetch(name, revision), frozen, tuned_layers
-        self.config = config = self.files.config()
+        config = self.files.config()
         if config.is_encoder_decoder:
             raise UserError(f"{name} is an encoder-decoder model, and a backbone must be an encoder.")
         if layers and layers > config.num_hidden_layers:
             raise UserError(f"backbone.layers is {layers}, but {name} has {config.num_hidden_layers}.")
         self.layers = config.num_hidden_layers = layers or config.num_hidden_layers
-        if tuned_layers and not (frozen and tuned_layers < self.layers and config.model_type in SEPARABLE):
-            raise UserError(
-                "backbone.tuned_layers needs a frozen BERT or RoBERTa with more layers than that."
-            )
-        tokenizer = self.files.tokenizer(split_special_tokens=True)
-        self.tokenize = RowTokenizer(tokenizer, config, max_length, read_source)
-        only_runs = frozen and not tuned_layers and self.files.from_hub  # it is neither trained nor saved
-        quick = load_frozen_bert(self.files.folder, config) if only_runs else None
-        self.model: Any = quick or self.files.model(transformers.AutoModel, config=config)
-        self.model.requires_grad_(not frozen)
-        self.top.requires_grad_(True)
-        if getattr(self.model, "pooler", None) is not None:
-            self.model.pooler = None  # no head reads it
         self.size: int = config.hidden_size
-        self.step = CANINE_STEP if config.model_type == "canine" else 1
-        self.halved = frozen and precision == "bfloat16"
-        if self.halved and not (HAS_BFLOAT16 or torch.cuda.is_available()):
-            log.warning("This processor has no fast bfloat16, so backbone.precision=float32 is far quicker.")
-        self.settings = {
-            "model": name,
-            "revision": self.files.revision,
-            "layers": self.layers - tuned_layers,
-            "precision": precision,
-        }
-        stored = pa.float16() if self.halved else pa.float32()
-        self.state_bytes = stored.byte_width * self.size
-        self.cache = Cache("encode", self.settings, pa.large_list(stored)) if frozen and cache else None
+        pretrained_tokenizer = self.files.tokenizer(split_special_tokens=True)
+        self.tokenizer = SequenceTokenizer(pretrained_tokenizer, config, max_length, read_source)
+        self.encoder = Encoder(
+            self.files,
+            config,
+            frozen=frozen,
+            tuned_layers=tuned_layers,
+            precision=precision,
+            max_length=self.tokenizer.max_length,
+            padding_id=self.tokenizer.padding_id,
+        )
+        self.state_cache = StateCache(self.encoder, self.files) if frozen and cache else None
 
     @property
     def device(self) -> torch.device:
-        return next(self.model.parameters()).device
+        return self.encoder.device
 
-    @property
-    def top(self) -> nn.ModuleList:
-        """The layers that train over frozen ones."""
-        return self.model.encoder.layer[-self.tuned_layers :] if self.tuned_layers else nn.ModuleList()
+    def forward(self, rows: Sequence[Texts]) -> Iterator[EncodedBatch]:
+        """Yield the rows' states, in batches of like length."""
+        sequences = self.tokenizer(rows)
+        batches = self._read_cache(self.state_cache, sequences) if self.state_cache else self._run(sequences)
+        for indices, states in batches:
+            tokens = [sequences[index] for index in indices]
+            lengths = torch.tensor([len(sequence.ids) for sequence in tokens], device=self.device)
+            mask = torch.arange(states.shape[1], device=self.device) < lengths[:, None]
+            for layer in self.encoder.top:
+                states = layer(states, mask[:, None, None])
+            yield EncodedBatch(indices, tokens, states, mask)
 
-    def train(self, mode: bool = True) -> Self:
-        super().train(mode and not self.frozen)
-        self.top.train(mode)
-        return self
+    def map_batches(self, compute: Callable[[EncodedBatch], Tensor], rows: Sequence[Texts]) -> Tensor:
+        """Return what `compute` makes of each batch, joined in the rows' own order."""
+        indices, results = [], []
+        for batch in self(rows):
+            indices += batch.indices
+            results.append(compute(batch))
+        return torch.cat(results)[torch.tensor(indices).argsort()]
 
-    def forward(self, batch: Sequence[Tokens]) -> tuple[Tensor, Tensor]:
-        """States [rows, length, size] and their mask [rows, length], for one of `batches`."""
-        if self.cache:
-            rows = [torch.from_dlpack(value.values).view(-1, self.size) for value in self.remember(batch)]
-            states = pad_sequence(rows, batch_first=True).to(self.device, torch.float32)
-        else:
-            states = self._encode(batch)
-        mask = self._mask(batch, states.shape[1])
-        for layer in self.top:
-            states = layer(states, mask[:, None, None])
-        return states, mask
+    def fill_cache(self, rows: Sequence[Texts]) -> None:
+        """Encode many rows ahead of their use, which takes less padding than a batch at a time."""
+        if self.state_cache:
+            self.state_cache.states(self.tokenizer(rows))
 
-    def sides(self, batch: Sequence[Tokens], width: int) -> tuple[Tensor, Tensor]:
-        """Masks [rows, width] of each row's first text and of its last."""
-        spans = torch.tensor([self.tokenize.spans(row) for row in batch], device=self.device)
-        past = torch.arange(width, device=self.device) >= spans.T[:, :, None]
-        return past[0] & ~past[1], past[2] & ~past[3]
+    def _run(self, sequences: list[Tokens]) -> Iterator[tuple[list[int], Tensor]]:
+        for indices in self.encoder.batches(sequences):
+            yield indices, self.encoder([sequences[index] for index in indices])
 
-    def batches(self, rows: Sequence[Tokens], encoding: bool = False) -> list[list[int]]:
-        """The rows' indices, in batches of like length that waste little on padding."""
-        reading = self.cache is not None and not encoding
-        budget = max(token_budget(self.device.type), READING_BUDGET * reading)
-        return length_batches(list(map(self._width, rows)), budget, mix_lengths=reading or self.step == 1)
-
-    def in_batches(self, compute: Callable[[list[Tokens]], Tensor], rows: Sequence[Row]) -> Tensor:
-        """The rows run in batches of like length, and their results come back in order."""
-        tokens = self.tokenize(rows)
-        self.remember(tokens)
-        batches = self.batches(tokens)
-        results = torch.cat([compute([tokens[index] for index in batch]) for batch in batches])
-        return results[torch.tensor(list(chain(*batches))).argsort()]
-
-    def remember_texts(self, rows: Sequence[Row]) -> list[pa.Scalar]:
-        """As `remember`. With no cache, nothing is tokenised."""
-        return self.remember(self.tokenize(rows)) if self.cache else []
-
-    def remember(self, rows: Sequence[Tokens]) -> list[pa.Scalar]:
-        """Each row's cached states, after encoding those that are missing."""
-        if not self.cache:
-            return []
-        return self.cache.map(self._encode_all, rows, 256, size=lambda row: self.state_bytes * len(row.ids))
-
-    def _encode_all(self, rows: list[Tokens]) -> list[np.ndarray]:
-        def encode(batch: list[Tokens]) -> Iterable[np.ndarray]:
-            states = self._encode(batch).to("cpu", torch.float16 if self.halved else torch.float32).numpy()
-            return (own[: len(row.ids)].ravel() for own, row in zip(states, batch, strict=True))
-
-        with torch.autocast(self.device.type, enabled=False):  # the same values, whoever fills it
-            return map_batches(encode, rows, self.batches(rows, encoding=True))
-
-    def _encode(self, batch: Sequence[Tokens]) -> Tensor:
-        width, padding = max(map(self._width, batch)), self.tokenize.tokenizer.pad_token_id or 0
-        inputs: dict[str, Any] = {
-            "input_ids": self._pad([row.ids for row in batch], width, padding),
-            "attention_mask": self._mask(batch, width).long(),
-        }
-        is_xlnet = self.config.model_type == "xlnet"
-        if is_xlnet or getattr(self.config, "type_vocab_size", 0) > 1:
-            inputs["token_type_ids"] = self._pad([self.tokenize.segment_ids(row) for row in batch], width, 0)
-        if is_xlnet:
-            inputs["use_mems"] = False
-        mixed = torch.autocast(self.device.type, torch.bfloat16) if self.halved else nullcontext()
-        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.frozen), mixed, self._without_top():
-            return self.model(**inputs).last_hidden_state.float()
-
-    @contextmanager
-    def _without_top(self) -> Iterator[None]:
-        if not self.tuned_layers:
-            yield
-            return
-        whole = self.model.encoder.layer
-        self.model.encoder.layer = whole[: -self.tuned_layers]
-        try:
-            yield
-        finally:
-            self.model.encoder.layer = whole
-
-    def _width(self, row: Tokens) -> int:
-        return min(-(-len(row.ids) // self.step) * self.step, self.tokenize.max_length)
-
-    def _pad(self, rows: list[list[int]], width: int, filler: int) -> Tensor:
-        return torch.tensor([row + [filler] * (width - len(row)) for row in rows], device=self.device)
-
-    def _mask(self, batch: Sequence[Tokens], width: int) -> Tensor:
-        lengths = torch.tensor([len(row.ids) for row in batch], device=self.device)
-        return torch.arange(width, device=self.device) < lengths[:, None]
+    def _read_cache(self, cache: StateCache, sequences: list[Tokens]) -> Iterator[tuple[list[int], Tensor]]:
+        states = cache.states(sequences)
+        budget = max(token_budget(self.device.type), CACHED_BUDGET)
+        for indices in length_batches(list(map(len, states)), budget):
+            padded = pad_sequence([states[index] for index in indices], batch_first=True)
+            yield indices, padded.to(self.device, torch.float32)

@@ -61,12 +61,12 @@ class ExpertHead(AlignmentHead):
             if self.scripts:  # or a Chinese text that is full of names would look German
                 seen = 1 + features[groups == group, -1].long().bincount(minlength=2)
                 self.script_logits[:, expert] = (seen / seen.sum()).log()
-            own, own_labels = self.standardise(features[groups == group]), labels[groups == group]
-            centres.append(own.mean(0))
-            own -= centres[-1]
-            spreads.append(torch.std_mean(own_labels, correction=0))
-            grams.append(own.T @ own)
-            moments.append(own.T @ (own_labels - spreads[-1][1]) / spreads[-1][0].clamp(min=1e-6))
+            rows, targets = self.standardise(features[groups == group]), labels[groups == group]
+            centres.append(rows.mean(0))
+            rows -= centres[-1]
+            spreads.append(torch.std_mean(targets, correction=0))
+            grams.append(rows.T @ rows)
+            moments.append(rows.T @ (targets - spreads[-1][1]) / spreads[-1][0].clamp(min=1e-6))
 
         penalty = torch.full_like(self.centre, self.ridge)
         penalty[self.vector_size :] /= NUMBER_FREEDOM

@@ -8,8 +8,9 @@ import torch
 from pydantic import Field, PositiveInt
 from torch import Tensor, nn
 
-from qe_rank.models.tokens import Row
-from qe_rank.runtime.onednn import HAS_BFLOAT16
+from qe_rank.models.tokens import Texts
+from qe_rank.runtime.onednn import has_bfloat16
+from qe_rank.text.values import Segment
 
 Dropout = Annotated[float, Field(ge=0, lt=1)]
 
@@ -29,7 +30,7 @@ class PooledHead(Head):
     sample_size = 1000  # the most records that `adapt` gets
     centre: Tensor
     scale: Tensor
-    log_probabilities = False  # whether a row ends with its translation's
+    log_probabilities = False  # whether it reads the translator's
 
     def __init__(self, size: int) -> None:
         super().__init__()
@@ -38,21 +39,21 @@ class PooledHead(Head):
 
     @staticmethod
     def pool(states: Tensor, first: Tensor, last: Tensor) -> Tensor:
-        """Features from states, and from masks [rows, length] of each row's first text and of its last."""
+        """Return features from states, and masks [rows, length] of each row's first text and its last."""
         raise NotImplementedError
 
     @staticmethod
-    def compare(rows: Sequence[Row]) -> Tensor:
-        """Further features, from the texts themselves."""
+    def compare(rows: Sequence[Texts]) -> Tensor:
+        """Return further features, from the texts themselves."""
         return torch.empty(len(rows), 0)
 
     @staticmethod
     def join(parts: list[Tensor]) -> Tensor:
-        """From each backbone's features."""
+        """Join the features of several backbones."""
         return torch.cat(parts, 1)
 
-    def extras(self, rows: Sequence[Row]) -> list[Tensor]:
-        """The last features, which depend on the head's settings and so are not cached."""
+    def extras(self, segments: Sequence[Segment]) -> list[Tensor]:
+        """Return the last features, which depend on the head's settings and so are not cached."""
         return []
 
     def adapt(self, features: Tensor, labels: Tensor, groups: Tensor) -> None:
@@ -65,7 +66,7 @@ class PooledHead(Head):
 
 
 class BiLstmHead(Head):
-    """The estimator paper's: the final states of a bidirectional LSTM, then linear layers."""
+    """The estimator paper's head: the final states of a bidirectional LSTM, then linear layers."""
 
     def __init__(
         self, input_size: int, lstm_size: PositiveInt, sizes: list[PositiveInt], dropout: Dropout
@@ -80,15 +81,18 @@ class BiLstmHead(Head):
         last = mask.sum(1) - 1
         rows = torch.arange(len(states), device=states.device)
         steps = torch.arange(states.shape[1], device=states.device)[:, None]
-        # torch's bfloat16 LSTM fails on a processor without that type.
-        with torch.autocast("cpu", enabled=HAS_BFLOAT16 and torch.is_autocast_enabled("cpu")):
+        # torch's bfloat16 LSTM fails on a processor without that type. On CUDA, autocast would choose
+        # float16 for an LSTM, whose gradients vanish without loss scaling.
+        mixed = states.is_cpu and torch.is_autocast_enabled("cpu") and has_bfloat16()
+        with torch.autocast(states.device.type, enabled=mixed):
+            states = states.float()
             ahead, _ = self.forwards(states.transpose(0, 1))
             behind, _ = self.backwards(states[rows, (last - steps).clamp(min=0)])
         return self.layers(torch.cat([ahead[last, rows], behind[last, rows]], dim=1))
 
 
 class AttentionHead(Head):
-    """The ranking paper's: attention pooling with one learned query, then linear layers."""
+    """The ranking paper's head: attention pooling with one learned query, then linear layers."""
 
     def __init__(self, input_size: int, sizes: list[PositiveInt], dropout: Dropout) -> None:
         super().__init__()
@@ -102,7 +106,7 @@ class AttentionHead(Head):
 
 
 def perceptron(sizes: list[int], dropout: float) -> nn.Sequential:
-    """`len(sizes)` linear layers, from [rows, sizes[0]] to [rows]."""
+    """Return `len(sizes)` linear layers, from [rows, sizes[0]] to [rows]."""
     layers: list[nn.Module] = []
     for inputs, outputs in pairwise(sizes):
         layers += [nn.Dropout(dropout), nn.Linear(inputs, outputs), nn.GELU()]

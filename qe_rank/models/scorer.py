@@ -1,67 +1,42 @@
-"""The one kind of model: a backbone and a head that give a row of texts a number."""
+"""The one kind of model: a backbone and a head that give a segment a number."""
 
 import inspect
 import logging
 import math
-import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import torch
 from more_itertools import chunked
 from torch import Tensor, nn
 
 from qe_rank.errors import UserError
-from qe_rank.formats.text import segment
+from qe_rank.formats.lists import check_lengths, check_texts
 from qe_rank.models.backbone import Backbone
+from qe_rank.models.coverage import Coverage, measure_coverage
 from qe_rank.models.heads import Head, PooledHead
+from qe_rank.models.pieces import split_to_fit
 from qe_rank.models.pooling import Pooling
-from qe_rank.models.tokens import Row, texts_of
+from qe_rank.models.roles import ROLES, Role, texts_for
+from qe_rank.models.tokens import Texts
 from qe_rank.runtime.progress import progress
+from qe_rank.text.values import Prediction, Segment
 
 log = logging.getLogger(__name__)
 
-Role = Literal["estimator", "input_ranker", "output_ranker"]
-
-# The texts that each role reads.
-ROLES: dict[Role, tuple[str, ...]] = {
-    "estimator": ("source", "translation"),
-    "input_ranker": ("source", "paraphrase"),
-    "output_ranker": ("source", "paraphrase", "translation"),
-}
-
-BLOCK = 16384  # rows held as tokens at one time
-STEP = 512  # rows between updates of the progress bar
-UNREADABLE = 0.05  # a share of unknown tokens that deserves a warning
-
-
-@dataclass
-class Survey:
-    """How well a backbone reads some rows."""
-
-    tokens: int = 0
-    unknown: int = 0
-    cut: list[int] = field(default_factory=list)  # the numbers of rows that were too long
-
-    @property
-    def unknown_share(self) -> float:
-        return self.unknown / max(1, self.tokens)
-
-
-class Reading(NamedTuple):
-    """A whole row's score, which is None if its script is unknown, and the pieces that it was read in."""
-
-    score: float | None
-    pieces: int
+BLOCK = 16384  # segments held as tokens at one time
+STEP = 512  # segments between updates of the progress bar
 
 
 class Scorer(nn.Module):
-    """An estimator's scores run from 0 to 100. A ranker's only order the candidates of one source.
+    """An estimator, whose scores run from 0 to 100, or a ranker, whose scores only order candidates.
 
-    A frozen `second_backbone` reads the same rows, and the head gets the features of both.
+    Args:
+        role: Which texts of a segment it reads.
+        backbone: Turns those texts into states.
+        head: Makes the head, given the size of the states. Its keywords are saved with the model.
+        second_backbone: A frozen one that reads the same texts. The head gets the features of both.
     """
 
     slope: Tensor
@@ -85,131 +60,101 @@ class Scorer(nn.Module):
         self.register_buffer("label_mean", torch.tensor(50.0))  # of its training data: the constant baseline
         self.margin: float | None = None  # the lead over the original that paid on a ranker's dev set, if any
 
-        self.reads_log_probabilities = bool(self.pooled and self.pooled.log_probabilities)
+        self.poolings: list[Pooling] = []
+        self.reads_log_probabilities = False
+        if isinstance(self.head, PooledHead):
+            self.poolings = [Pooling(backbone, self.head) for backbone in self.backbones]
+            self.reads_log_probabilities = self.head.log_probabilities
         if self.reads_log_probabilities and role != "estimator":
             raise UserError("Only an estimator can read log-probabilities. Set head.log_probabilities=false.")
-        self.poolings = [Pooling(own, self.pooled) for own in self.backbones] if self.pooled else []
 
     @property
     def backbones(self) -> list[Backbone]:
-        return [self.backbone, *filter(None, [self.second_backbone])]
+        return [self.backbone, self.second_backbone] if self.second_backbone else [self.backbone]
 
-    @property
-    def pooled(self) -> PooledHead | None:
-        return self.head if isinstance(self.head, PooledHead) else None
-
-    def score(self, *columns: Sequence[Any]) -> list[float]:
+    def score(self, *lists: Sequence[Any]) -> list[float]:
         """Score lists of texts: `score(sources, translations)` for an estimator. See `ROLES` for rankers.
 
         A row in a script that the model cannot read gets NaN.
         """
-        names = [f"{name}s" for name in ROLES[self.role]]
-        extra = {"log-probabilities": columns[-1]} if self.reads_log_probabilities and columns else {}
-        if len(columns) != len(names) + len(extra) or any(isinstance(column, str) for column in columns):
-            raise UserError(
-                f"This {self.role} takes {len(names)} lists of texts: {', '.join(names)}"
-                + "; and then a list of token log-probabilities for each translation." * len(extra)
-            )
-        readings = self.read(as_rows(dict(zip(names, columns, strict=False)), extra))
-        if unread := [number for number, own in enumerate(readings, 1) if own.score is None]:
+        scores = [prediction.score for prediction in self.read(self._as_segments(lists))]
+        if unread := [number for number, score in enumerate(scores, 1) if score is None]:
             log.warning(f"{self.backbone.files.name} cannot read the input: rows {unread[:20]} get NaN.")
-        return [math.nan if own.score is None else own.score for own in readings]
+        return [math.nan if score is None else score for score in scores]
 
-    def read(self, rows: Sequence[Row]) -> list[Reading]:
-        """Cuts nothing: a row that is too long gets the mean of its pieces' scores, weighted by length."""
-        texts = [tuple(unicodedata.normalize("NFC", text).strip() for text in row) for row in _texts(rows)]
-        pieces = self.backbone.tokenize.pieces(texts)
-        if self.second_backbone:
-            pieces = list(map(self.second_backbone.tokenize.halved, pieces))
-        pieces = [
-            [piece + row[len(own) :] for piece in parts]
-            for row, own, parts in zip(rows, texts, pieces, strict=True)
-        ]
-        scores = iter(self.predict(list(chain(*pieces))))
-        readings = []
-        for own in pieces:
-            sizes = [1 + sum(map(len, piece)) for piece in _texts(own)]
-            score = sum(size / sum(sizes) * next(scores) for size in sizes) if own else None
-            readings.append(Reading(score, len(own)))
-        return readings
-
-    def forward(self, rows: Sequence[Row]) -> Tensor:
-        """Scores [rows] on the losses' scale."""
-        if self.pooled:
-            scores = self.head(self.features(rows))
-        else:
-            scores = self.backbone.in_batches(lambda batch: self.head(*self.backbone(batch)), _texts(rows))
-        return scores.float().sigmoid() if self.role == "estimator" else scores.float()
-
-    def features(self, rows: Sequence[Row]) -> Tensor:
-        """What a pooled head reads of each row."""
-        head: Any = self.pooled
-        features = head.join([pooling(_texts(rows)) for pooling in self.poolings])
-        return torch.cat([features, *(own.to(features) for own in head.extras(rows))], 1)
-
-    def remember(self, rows: Sequence[Row]) -> None:
-        """Fill whichever caches there are, in batches that suit the backbone."""
-        if self.reads_log_probabilities and any(isinstance(row[-1], str) for row in rows):
-            raise UserError(
-                "This estimator needs the translator's token log-probabilities, and has none here."
-            )
-        for fill in [pooling.remember for pooling in self.poolings] or [self.backbone.remember_texts]:
-            fill(_texts(rows))
+    def read(self, segments: Sequence[Segment]) -> list[Prediction]:
+        """Judge segments as users give them. A long one gets its pieces' mean score, weighted by length."""
+        split = split_to_fit(segments, self.role, [backbone.tokenizer for backbone in self.backbones])
+        scores = iter(self.predict([piece.segment for pieces in split for piece in pieces]))
+        predictions = []
+        for pieces in split:
+            if not pieces:
+                predictions.append(Prediction(None, flags=["unreadable"]))
+                continue
+            size = sum(piece.size for piece in pieces)
+            score = sum(piece.size / size * next(scores) for piece in pieces)
+            predictions.append(Prediction(score, flags=["pieces"] if len(pieces) > 1 else []))
+        return predictions
 
     @torch.no_grad()
-    def predict(self, rows: Sequence[Row]) -> list[float]:
-        """Final scores, without dropout. Equal rows are computed once, and one that is too long is cut."""
+    def predict(self, segments: Sequence[Segment]) -> list[float]:
+        """Return final scores. Equal segments are computed once, and one that is too long is cut."""
         self.eval()
-        distinct = sorted(dict.fromkeys(rows), key=lambda row: -sum(map(len, row)))
-        scores: dict[Row, float] = {}
+        distinct = list(dict.fromkeys(segments))
+        distinct.sort(key=lambda segment: -sum(map(len, texts_for(self.role, segment))))
+        scores: dict[Segment, float] = {}
         with progress(f"{self.role} scores", len(distinct), "rows") as bar:
             for block in chunked(distinct, BLOCK):
-                self.remember(block)
+                if len(block) > STEP:
+                    self.fill_cache(block)
                 for step in chunked(block, STEP):
                     values = self(step) * self.slope + self.intercept
                     values = values.clamp(0, 100) if self.role == "estimator" else values
                     scores.update(zip(step, values.tolist(), strict=True))
                     bar.update(len(step))
-        return [scores[row] for row in rows]
+        return [scores[segment] for segment in segments]
 
-    def survey(self, rows: Iterable[tuple[int, Row]], name: str) -> Survey:
-        """Count what the backbone cannot read in some numbered rows, and warn of it."""
-        survey, tokenize = Survey(), self.backbone.tokenize
-        unknown = tokenize.tokenizer.unk_token_id
-        for block in chunked(rows, BLOCK):
-            tokenized = [own.tokenize(_texts([row for _, row in block])) for own in self.backbones]
-            for (number, _), tokens, *others in zip(block, *tokenized, strict=True):
-                survey.tokens += len(tokens.ids)
-                survey.unknown += tokens.ids.count(unknown)
-                if any(own.cut for own in (tokens, *others)) and number not in survey.cut[-1:]:
-                    survey.cut.append(number)
-        if (share := survey.unknown_share) > UNREADABLE:
-            log.warning(f"{self.backbone.files.name} cannot read {name}: {share:.0%} of tokens are unknown.")
-        if cut := survey.cut:
-            more = " and others (see job.log)" * (len(cut) > 20)
-            log.warning(
-                f"Cut to {tokenize.max_length} tokens: {len(cut)} of the rows of {name}, {cut[:20]}{more}."
+    def forward(self, segments: Sequence[Segment]) -> Tensor:
+        """Return scores [segments] on the losses' scale, which for an estimator is 0 to 1."""
+        if isinstance(self.head, PooledHead):
+            scores = self.head(self.features(self.head, segments))
+        else:
+            rows = self._texts(segments)
+            scores = self.backbone.map_batches(lambda batch: self.head(batch.states, batch.mask), rows)
+        return scores.float().sigmoid() if self.role == "estimator" else scores.float()
+
+    def features(self, head: PooledHead, segments: Sequence[Segment]) -> Tensor:
+        """Return what its pooled `head` reads, [segments, size]."""
+        if self.reads_log_probabilities and any(segment.log_probabilities is None for segment in segments):
+            raise UserError("This estimator needs the translator's token log-probabilities, and has none here.")
+        pooled = head.join([pooling(self._texts(segments)) for pooling in self.poolings])
+        return torch.cat([pooled, *(extra.to(pooled) for extra in head.extras(segments))], 1)
+
+    def fill_cache(self, segments: Sequence[Segment]) -> None:
+        """Encode many segments ahead of their use, if the backbone has a cache."""
+        for cached in self.poolings or self.backbones:
+            cached.fill_cache(self._texts(segments))
+
+    def coverage(self, numbered: Iterable[tuple[int, Segment]], name: str) -> Coverage:
+        """Count what the backbone cannot read of some numbered segments, and warn of it by `name`."""
+        rows = ((number, texts_for(self.role, segment)) for number, segment in numbered)
+        return measure_coverage(self.backbones, rows, name)
+
+    def _texts(self, segments: Sequence[Segment]) -> list[Texts]:
+        return [texts_for(self.role, segment) for segment in segments]
+
+    def _as_segments(self, lists: Sequence[Sequence[Any]]) -> list[Segment]:
+        fields = ROLES[self.role]
+        names = [f"{field}s" for field in fields]
+        if len(lists) != len(names) + self.reads_log_probabilities or any(isinstance(x, str) for x in lists):
+            more = "; and then a list of token log-probabilities for each translation."
+            raise UserError(
+                f"This {self.role} takes {len(names)} lists of texts: {', '.join(names)}"
+                + (more if self.reads_log_probabilities else ".")
             )
-            log.debug(f"The rows of {name} that were cut: {cut}")
-        return survey
-
-
-def as_rows(texts: dict[str, Sequence[Any]], numbers: dict[str, Sequence[Any]] | None = None) -> list[Row]:
-    """Zip a caller's named lists of texts, and then any lists of lists of numbers."""
-    columns = texts | {name: list(map(tuple, column)) for name, column in (numbers or {}).items()}
-    if wrong := [name for name, column in texts.items() if isinstance(column, str)]:
-        raise UserError(f"The {wrong[0]} must be a list of texts, not one text.")
-    if len({len(column) for column in columns.values()}) > 1:
-        counts = ", ".join(f"{len(column)} {name}" for name, column in columns.items())
-        raise UserError(f"The lists differ in length: {counts}.")
-    rows = list(zip(*columns.values(), strict=True))
-    for number, row in enumerate(rows, 1):
-        for text in row[: len(texts)]:
-            if not isinstance(text, str):
-                raise UserError(f"Row {number} holds something other than text: {text!r}.")
-            segment(text, f"Row {number}")
-    return rows
-
-
-def _texts(rows: Sequence[Row]) -> list[Row]:
-    return list(map(texts_of, rows))
+        check_texts(dict(zip(names, lists, strict=False)))
+        columns = dict(zip(fields, lists, strict=False))
+        if self.reads_log_probabilities:
+            check_lengths({"sources": lists[0], "log-probabilities": lists[-1]})
+            columns["log_probabilities"] = list(map(tuple, lists[-1]))
+        return [Segment(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]

@@ -1,41 +1,57 @@
-"""Join a row of texts into one sequence, the way its backbone joins a pair."""
+"""Join several texts into one sequence of tokens, the way that a backbone joins a pair."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from qe_rank.errors import UserError
-from qe_rank.text.segmentation import halve
+import numpy as np
 
-Row = tuple[Any, ...]  # texts; an estimator's may end with a tuple of token log-probabilities
+from qe_rank.errors import UserError
+
+Texts = tuple[str, ...]  # what a model reads of one segment, the source first
 
 UNKNOWN_LETTERS = 0.2  # a text with a larger share of them is in a script that the backbone cannot read
 LONGEST_WORD = 1000  # WordPiece gives up at 100 characters, and Thai or Khmer go on longer with no space
 DEFAULT_LIMIT = 512  # for backbones with relative positions, which state none
 OFFSET_POSITIONS = ("roberta", "xlm-roberta", "xlm-roberta-xl", "camembert", "mpnet", "longformer")
+RECENT_TOKENS = 2_000_000  # kept, at 12 bytes each, so that later steps and epochs do not tokenise again
 
 
 class Tokens(NamedTuple):
+    """One sequence.
+
+    Args:
+        ids: Its tokens, special ones included.
+        segment_ids: 0 for the first text, and 1 for the rest.
+        places: Where each text's tokens are in `ids`.
+        offsets: For each text, the start and end in it of each of those tokens: [tokens, 2]. None if the
+            tokenizer cannot tell.
+        is_cut: Whether any text was too long, and lost its end.
+    """
+
     ids: list[int]
-    second: int  # where the second text starts
-    last: int  # and the last, which may be the same
-    cut: bool
+    segment_ids: list[int]
+    places: list[range]
+    offsets: list[np.ndarray] | None
+    is_cut: bool
 
 
-class RowTokenizer:
-    """Tokenizers know how to join two texts. This learns that pattern and repeats its separator for more."""
+class SequenceTokenizer:
+    """Learns how a tokenizer joins two texts, and repeats its separator for more.
+
+    Args:
+        tokenizer: The backbone's, from transformers.
+        config: The backbone's, which says how many tokens it can read.
+        max_length: A lower limit than that.
+        read_source: False blanks the first text, as a control.
+    """
 
     def __init__(self, tokenizer: Any, config: Any, max_length: int | None, read_source: bool = True) -> None:
-        self.tokenizer, self.read_source = tokenizer, read_source
-        model = getattr(getattr(tokenizer, "backend_tokenizer", None), "model", None)
-        if hasattr(model, "max_input_chars_per_word"):
-            model.max_input_chars_per_word = LONGEST_WORD  # type: ignore[union-attr]
-        positions = getattr(config, "max_position_embeddings", -1)
-        if config.model_type in OFFSET_POSITIONS:
-            positions -= 2
-        limit = min(tokenizer.model_max_length, positions if positions > 0 else max_length or DEFAULT_LIMIT)
-        if max_length and max_length > limit:
-            raise UserError(f"backbone.max_length is {max_length}, but this backbone reads {limit} at most.")
-        self.max_length = max_length or limit
+        self.pretrained, self.read_source = tokenizer, read_source
+        self.has_offsets = hasattr(tokenizer, "backend_tokenizer")
+        if self.has_offsets and hasattr(tokenizer.backend_tokenizer.model, "max_input_chars_per_word"):
+            tokenizer.backend_tokenizer.model.max_input_chars_per_word = LONGEST_WORD
+        self.max_length = _length_limit(tokenizer, config, max_length)
+        self.unknown_id, self.padding_id = tokenizer.unk_token_id, tokenizer.pad_token_id or 0
 
         pair = tokenizer("a", "a", return_special_tokens_mask=True, return_token_type_ids=True)
         text = [place for place, special in enumerate(pair.special_tokens_mask) if not special]
@@ -44,66 +60,74 @@ class RowTokenizer:
         self.separator = pair.input_ids[first[-1] + 1 : second[0]]
         self.suffix = pair.input_ids[second[-1] + 1 :]
         self.last_segment = max(1, pair.token_type_ids[-1])  # XLNet's summary token has a segment to itself
+        self._recent: dict[str, np.ndarray] = {}
+        self._recent_tokens = 0
 
-    def __call__(self, rows: Sequence[Row]) -> list[Tokens]:
-        rows = self.seen(rows)
-        texts = list(dict.fromkeys(text for row in rows for text in row))
-        encoded = self.tokenizer(texts, add_special_tokens=False, verbose=False).input_ids if texts else []
-        ids = dict(zip(texts, encoded, strict=True))
-        return [self._join([ids[text] for text in row]) for row in rows]
+    def __call__(self, rows: Sequence[Texts]) -> list[Tokens]:
+        """Return one sequence for each row. Where a row is too long, its longest texts are cut."""
+        rows = self.visible(rows)
+        tokenized = self._tokenize([text for row in rows for text in row])
+        return [self._join([tokenized[text] for text in row]) for row in rows]
 
-    def seen(self, rows: Sequence[Row]) -> Sequence[Row]:
+    def visible(self, rows: Sequence[Texts]) -> Sequence[Texts]:
+        """Return the rows as the model is allowed to see them."""
         return rows if self.read_source else [("", *row[1:]) for row in rows]
 
-    def pieces(self, rows: Sequence[Row]) -> list[list[Row]]:
-        """Each row, halved until none of it would be cut. One that cannot be read has no pieces."""
-        found = []
-        for row, tokens in zip(rows, self(rows), strict=True):
-            doubtful = tokens.cut or self.tokenizer.unk_token_id in tokens.ids
-            found.append([] if doubtful and not all(map(self._can_read, row)) else self._halved(row, tokens))
-        return found
-
-    def halved(self, rows: Sequence[Row]) -> list[Row]:
-        """All the rows' pieces, readable or not."""
-        return [piece for own in zip(rows, self(rows), strict=True) for piece in self._halved(*own)]
-
-    def _halved(self, row: Row, tokens: Tokens) -> list[Row]:
-        return self.halved(halve(row)) if tokens.cut else [row]
-
-    def _can_read(self, text: str) -> bool:
-        ids = self.tokenizer(text, add_special_tokens=False, verbose=False).input_ids
-        known = self.tokenizer.decode([own for own in ids if own != self.tokenizer.unk_token_id])
+    def can_read(self, text: str) -> bool:
+        """Return whether the vocabulary can spell most of the text's letters."""
+        ids = self._tokenize([text])[text][:, 0]
+        known = self.pretrained.decode(ids[ids != self.unknown_id].tolist())
         return sum(map(str.isalpha, known)) >= (1 - UNKNOWN_LETTERS) * sum(map(str.isalpha, text))
 
-    def segment_ids(self, tokens: Tokens) -> list[int]:
-        last = self.last_segment if tokens.last >= tokens.second else 0  # one text alone is all segment 0
-        return [int(place >= tokens.second) for place in range(len(tokens.ids) - 1)] + [last]
+    def _tokenize(self, texts: list[str]) -> dict[str, np.ndarray]:
+        """Return a row for each token of each text: its id and, where they are known, its start and end."""
+        if self._recent_tokens > RECENT_TOKENS:
+            self._recent, self._recent_tokens = {}, 0
+        recent = self._recent  # another thread may replace it meanwhile
+        if new := [text for text in dict.fromkeys(texts) if text not in recent]:
+            encoded = self.pretrained(
+                new, add_special_tokens=False, return_offsets_mapping=self.has_offsets, verbose=False
+            )
+            for index, (text, ids) in enumerate(zip(new, encoded.input_ids, strict=True)):
+                table = np.zeros((len(ids), 3), np.int32)
+                table[:, 0] = ids
+                if self.has_offsets and ids:
+                    table[:, 1:] = encoded.offset_mapping[index]
+                recent[text] = table
+                self._recent_tokens += len(ids) + 20  # the text and the array cost about as much as 20
+        return {text: recent[text] for text in texts}
 
-    def spans(self, tokens: Tokens) -> tuple[int, int, int, int]:
-        """Where the first text starts and ends, and where the last does."""
-        ends = tokens.second - len(self.separator), len(tokens.ids) - len(self.suffix)
-        return len(self.prefix), ends[0], tokens.last, ends[1]
-
-    def _join(self, texts: list[list[int]]) -> Tokens:
+    def _join(self, texts: list[np.ndarray]) -> Tokens:
         room = self.max_length - len(self.prefix) - len(self.separator) * (len(texts) - 1) - len(self.suffix)
         keep = longest_kept([len(text) for text in texts], room)
-        ids = self.prefix + texts[0][:keep]
-        second = len(ids) + len(self.separator)
-        for text in texts[1:]:
-            ids += self.separator + text[:keep]
-        last = len(ids) - len(texts[-1][:keep])
-        return Tokens(ids + self.suffix, second, last, cut=any(len(text) > keep for text in texts))
-
-
-def texts_of(row: Row) -> Row:
-    """A row less the log-probabilities that may end it."""
-    return row if isinstance(row[-1], str) else row[:-1]
+        ids, places = list(self.prefix), []
+        for number, text in enumerate(texts):
+            ids += self.separator if number else []
+            places.append(range(len(ids), len(ids) + len(text[:keep])))
+            ids += text[:keep, 0].tolist()
+        ids += self.suffix
+        segment_ids = [0] * len(ids)
+        if len(texts) > 1:
+            segment_ids[places[1].start :] = [1] * (len(ids) - places[1].start)
+            segment_ids[-1] = self.last_segment
+        offsets = [text[:keep, 1:] for text in texts] if self.has_offsets else None
+        return Tokens(ids, segment_ids, places, offsets, is_cut=any(len(text) > keep for text in texts))
 
 
 def longest_kept(lengths: list[int], room: int) -> int:
-    """The largest cap on each text at which all of them fit, so that the longest give way first."""
+    """Return the largest cap on each text at which all of them fit, so that the longest give way first."""
     for shorter, length in enumerate(sorted(lengths)):
         if length > (share := room // (len(lengths) - shorter)):
             return share
         room -= length
     return max(lengths)
+
+
+def _length_limit(tokenizer: Any, config: Any, max_length: int | None) -> int:
+    positions = getattr(config, "max_position_embeddings", -1)
+    if config.model_type in OFFSET_POSITIONS:
+        positions -= 2
+    limit = min(tokenizer.model_max_length, positions if positions > 0 else max_length or DEFAULT_LIMIT)
+    if max_length and max_length > limit:
+        raise UserError(f"backbone.max_length is {max_length}, but this backbone reads {limit} at most.")
+    return max_length or limit

@@ -7,6 +7,7 @@ from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
 
+import httpx2
 import huggingface_hub
 import torch
 import transformers
@@ -107,8 +108,8 @@ def fetch(name: str, revision: str | None = None, weights: Sequence[str] = WEIGH
             return cached
     try:
         return snapshot(offline=False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, httpx2.HTTPError) as error:
         raise UserError(
             f"Cannot fetch the model {name}: it is not a folder, and the hub did not supply it. Check the "
-            f"name, your connection and, for a gated model, `hf auth login`. ({first_line(error)})"
+            f"name, your connection and, for a gated model, `hf auth login`. ({type(error).__name__}: {first_line(error)})"
         ) from error

@@ -2,28 +2,27 @@
 
 import time
 from collections.abc import Hashable, Iterable
-from typing import Any, ClassVar, Self
+from contextvars import ContextVar
+from typing import Any, Self
 
-UNTIMED_SHARE = 0.05  # if more items than this do not say what they cost, the total is unknown
+OPEN_METER: ContextVar["Meter | None"] = ContextVar("open_meter", default=None)
 
 
 class Meter:
-    """While one is open, caches tell it what each item that they hand out once cost."""
+    """A stopwatch that also counts what each cached item took when it was computed."""
 
-    open: ClassVar["Meter | None"] = None
-    seconds: float | None
+    seconds: float
 
     def __enter__(self) -> Self:
-        self._costs: dict[Hashable, float | None] = {}
-        Meter.open, self._start = self, time.perf_counter()
+        self._costs: dict[Hashable, float] = {}
+        self._token, self._start = OPEN_METER.set(self), time.perf_counter()
         return self
 
     def __exit__(self, *_: Any) -> None:
-        Meter.open, costs = None, list(self._costs.values())
-        known = costs.count(None) <= UNTIMED_SHARE * len(costs)
-        self.seconds = time.perf_counter() - self._start + sum(filter(None, costs)) if known else None
+        OPEN_METER.reset(self._token)
+        self.seconds = time.perf_counter() - self._start + sum(self._costs.values())
 
-    def note(self, costs: Iterable[tuple[Hashable, float | None]]) -> None:
-        """An item counts once, however often it is read."""
-        for item, cost in costs:
-            self._costs.setdefault(item, cost)
+    def charge(self, costs: Iterable[tuple[Hashable, float]]) -> None:
+        """Add each item's seconds. An item counts once, however often it is read."""
+        for item, seconds in costs:
+            self._costs.setdefault(item, seconds)

@@ -1,7 +1,11 @@
 """Hashes that identify values, files and code."""
 
+import ast
+import inspect
 import json
+import uuid
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +13,12 @@ import xxhash
 
 
 def fingerprint(value: Any) -> str:
-    """A 128-bit hash of anything that JSON can hold."""
+    """Return a 128-bit hash of anything that JSON can hold."""
     return xxhash.xxh3_128_hexdigest(json.dumps(value, sort_keys=True).encode())
 
 
 def fingerprint_files(files: Iterable[Path]) -> str:
-    """A 128-bit hash of the files' contents, wherever they lie."""
+    """Return a 128-bit hash of the files' contents, wherever they lie."""
     digest = xxhash.xxh3_128()
     for file in files:
         with file.open("rb") as content:
@@ -22,3 +26,20 @@ def fingerprint_files(files: Iterable[Path]) -> str:
                 digest.update(block)
         digest.update(b"\0")
     return digest.hexdigest()
+
+
+def fingerprint_code(*parts: Any) -> str:
+    """Return a hash of the source files that define some modules, classes or functions.
+
+    A cache whose settings hold it misses after that code is edited. Comments and layout do not count.
+    """
+    return fingerprint([_fingerprint_definition(part) for part in parts])
+
+
+@cache
+def _fingerprint_definition(part: Any) -> str:
+    try:
+        source = inspect.getsource(inspect.getmodule(part) or part)
+    except (OSError, TypeError):  # it was typed at a prompt, so it may differ in the next process
+        return uuid.uuid4().hex
+    return fingerprint([getattr(part, "__qualname__", ""), ast.unparse(ast.parse(source))])

@@ -12,32 +12,31 @@ BOUNDARIES = (SENTENCE, CLAUSE, regex.compile(r"\s+"), regex.compile(r"\X"))
 CLAUSE_WORDS = 4  # fewer do not stand alone
 
 
-def halve(texts: Sequence[str]) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """Cut texts that say the same in two, at places that are likely to match."""
+def halving_points(texts: Sequence[str]) -> list[int]:
+    """Return where to cut each of some texts that say the same, so that their halves are likely to match."""
     longest = max(texts, key=len)
-    cut, sentences = _cut_near(longest, 0.5, 0.3), _ends(SENTENCE, longest)
-    cuts = []
+    point, longest_ends = _cut_near(longest, 0.5, 0.3), _ends(SENTENCE, longest)
+    points = []
     for text in texts:
-        if cut in sentences and len(own := _ends(SENTENCE, text)) == len(sentences):
-            cuts.append(own[sentences.index(cut)])
+        if point in longest_ends and len(ends := _ends(SENTENCE, text)) == len(longest_ends):
+            points.append(ends[longest_ends.index(point)])
         else:
-            cuts.append(cut if text is longest else _cut_near(text, cut / len(longest), 0.1))
-    pairs = list(zip(texts, cuts, strict=True))
-    return tuple(text[:at] for text, at in pairs), tuple(text[at:] for text, at in pairs)
+            points.append(point if text is longest else _cut_near(text, point / len(longest), 0.1))
+    return points
 
 
 def passages(text: str, size: int) -> list[str]:
-    """A text whole or, if it has over `size` bytes, its sentences, halved until they fit."""
+    """Return a text whole or, if it has over `size` bytes, its sentences, halved until they fit."""
     if len(text.encode()) <= size:
         return [text]
     parts = _split(text, _ends(SENTENCE, text))
     if len(parts) == 1:
-        parts = [part for (part,) in halve([text])]
+        parts = _split(text, halving_points([text]))
     return [passage for part in parts for passage in passages(part, size)]
 
 
 def clauses(text: str) -> list[str]:
-    """The clauses that are long enough to translate apart. Shorter ones join a neighbour."""
+    """Return the clauses that are long enough to translate apart. Shorter ones join a neighbour."""
     cuts = [0]
     for end in _ends(CLAUSE, text):
         if min(_words(text[cuts[-1] : end]), _words(text[end:])) >= CLAUSE_WORDS:
@@ -46,7 +45,7 @@ def clauses(text: str) -> list[str]:
 
 
 def join(texts: Sequence[str]) -> str:
-    """With a space between each two, except where a script does without."""
+    """Join texts with a space between each two, except where a script does without."""
     joined = ""
     for text in filter(None, map(str.strip, texts)):
         unspaced = regex.match(r"[\p{Han}\p{Hiragana}\p{Katakana}。！？，；：、]", joined[-1:])
@@ -67,7 +66,7 @@ def _split(text: str, cuts: list[int]) -> list[str]:
 
 
 def _cut_near(text: str, share: float, tolerance: float) -> int:
-    """The best kind of boundary within `tolerance` of a `share` of the text's length."""
+    """Return the best kind of boundary within `tolerance` of a `share` of the text's length."""
     aim = share * len(text)
     for boundary in BOUNDARIES:
         if near := [end for end in _ends(boundary, text) if abs(end - aim) <= tolerance * len(text)]:

@@ -1,0 +1,40 @@
+"""Put text in the form that models read, and keep the way back to the text as it was given."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import regex
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A `text` made from `original`. Its nth character comes from `original[starts[n] : ends[n]]`."""
+
+    text: str
+    original: str
+    starts: Sequence[int]
+    ends: Sequence[int]
+
+    def cut(self, start: int, end: int) -> "Excerpt":
+        """Return the part from `start` to `end`."""
+        return Excerpt(self.text[start:end], self.original, self.starts[start:end], self.ends[start:end])
+
+    def locate(self, start: int, end: int) -> tuple[int, int]:
+        """Return the start and end in the original of some of the text's characters, at least one."""
+        return self.starts[start], self.ends[end - 1]
+
+
+def normalise(original: str) -> Excerpt:
+    """Return the text in Unicode's composed form (NFC), without spaces at either end."""
+    if unicodedata.is_normalized("NFC", original):
+        composed = Excerpt(original, original, range(len(original)), range(1, len(original) + 1))
+    else:
+        characters = [
+            (character, *cluster.span())
+            for cluster in regex.finditer(r"\X", original)
+            for character in unicodedata.normalize("NFC", cluster[0])
+        ]
+        text, starts, ends = zip(*characters, strict=True)
+        composed = Excerpt("".join(text), original, starts, ends)
+    return composed.cut(len(composed.text) - len(composed.text.lstrip()), len(composed.text.rstrip()))
