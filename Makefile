@@ -15,6 +15,7 @@ lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 peers: .venv-peers/installed
 
@@ -36,7 +37,7 @@ group = $(PYTHON) -c "import tomllib; print(*tomllib.load(open('pyproject.toml',
 	@$(PYTHON) -c "import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else 'qe_rank needs Python 3.11 to 3.13. Try: make PYTHON=python3.12')"
 	$(PYTHON) -m venv .venv
 	@$(call group,dev) > .venv/dev.txt
-	$(BIN)/pip install --quiet -c constraints.txt -e ".[dashboard]" -r .venv/dev.txt
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[dashboard,optuna,tensorboard]" -r .venv/dev.txt
 	@touch $@
 
 .venv-peers/installed: pyproject.toml

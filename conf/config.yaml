@@ -7,6 +7,8 @@ defaults:
   - data: mlqe/en-de
   - loss: mse
   - optimizer: adamw
+  - trainer: default
+  - callbacks: null
   - hardware: auto
   - logger: local
   - paraphraser: humarin
@@ -23,6 +25,7 @@ defaults:
 task: estimator # or input_ranker, output_ranker, both_rankers
 seed: 0
 evaluate_on: [test]
+objective: null # the key of metrics.json that a job returns to a sweeper; null is the task's main measure on dev
 
 backbone:
   _target_: qe_rank.models.backbone.Backbone
@@ -33,23 +36,13 @@ backbone:
   layers: null # cut the model after this many
   tuned_layers: 0 # the top layers that train although the backbone is frozen
   read_source: true # false is a control: the model sees only the other texts
-  precision: float32 # of the frozen layers; bfloat16 is twice as fast where the hardware has it
+  precision: float32 # of the frozen layers; bfloat16 or, on a CPU, int8 can be twice as fast
 
 data:
   limit: { train: null, dev: null, test: null }
 
-trainer:
-  _target_: qe_rank.training.recipe.Schedule
-  max_epochs: 10
-  batch_size: 128 # pairs for an estimator, sources for a ranker
-  accumulate_grad_batches: 1
-  gradient_clip_val: null
-  checkpoint_seconds: 300
-  decay: false # warm the learning rate up, then lower it to zero
-  backbone_lr_factor: 1 # the backbone's learning rate over the head's
-
 estimator:
-  _target_: qe_rank.experiments.tasks.estimation.Lessons
+  _target_: qe_rank.experiments.tasks.estimation.EstimatorOptions
   labels: raw # or z: train on z-scores, put on each pair's own scale
   train_failures: 0 # made-up gross failures of each kind to train on
   test_failures: 0 # and to test on
@@ -61,7 +54,8 @@ hardware:
   nodes: 1
   threads: null
 
-# For `evaluate`: a saved model, `shipped`, or a list of two rankers or of estimators to average.
+# A saved model or `shipped`, which `train` starts from and `evaluate` judges.
+# It may be a list of two rankers or, for `evaluate`, of estimators to average.
 model: null
 
 # For `candidates`: the number of jobs to split into, and which of them this is.

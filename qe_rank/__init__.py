@@ -6,8 +6,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from qe_rank.cli.startup import starting_up
 from qe_rank.errors import UserError
+from qe_rank.runtime.imports import collector_paused
 
 if TYPE_CHECKING:
     from qe_rank.api import Assessment, Choice, Summary, compare, rerank, score, translate
@@ -18,7 +18,7 @@ __all__ = ["Assessment", "Choice", "Summary", "UserError", "compare", "load", "r
 
 def load(folder: str | Path = "shipped", device: str = "cpu") -> Scorer:
     """Open the shipped estimator, or a run's saved model, ready to `score` texts."""
-    with starting_up():
+    with collector_paused():
         from qe_rank.models.saving import load_scorer, model_folders
 
         found, *others = model_folders(folder)
@@ -26,8 +26,8 @@ def load(folder: str | Path = "shipped", device: str = "cpu") -> Scorer:
 
 
 def __getattr__(name: str) -> Any:
-    """torch is slow to import, and `--help` needs none of it."""
+    """Import the rest on first use: torch is slow to import, and `--help` needs none of it."""
     if name not in __all__:
         raise AttributeError(f"module 'qe_rank' has no attribute {name!r}")
-    with starting_up():
+    with collector_paused():
         return getattr(import_module("qe_rank.api"), name)

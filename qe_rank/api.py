@@ -1,23 +1,35 @@
 """`score`, `compare`, `rerank` and `translate`, as the package offers them to Python.
 
 `model` is a saved model's folder, a loaded model, or a list of those. `overrides` are the command line's.
+What a call loads stays in memory for the next, and any thread may call.
 """
 
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from more_itertools import chunked
 
 from qe_rank.errors import UserError
-from qe_rank.experiments.components import Source
-from qe_rank.experiments.tools import Tools
-from qe_rank.inference.assessment import Assessment
-from qe_rank.inference.comparison import Comparison, Summary
-from qe_rank.models.scorer import Scorer, as_rows
-from qe_rank.ranking.choices import Choice
+from qe_rank.experiments.services import ModelSource, ServiceBuilder
+from qe_rank.formats.lists import check_lengths, check_texts
+from qe_rank.inference.comparison import Comparison
+from qe_rank.metrics.surface import language_by_script
+from qe_rank.models.ensemble import members
+from qe_rank.models.scorer import Scorer
+from qe_rank.ranking.pool import Choice
 from qe_rank.runtime.batching import BLOCKS
+from qe_rank.runtime.imports import collector_paused
+from qe_rank.stats.tally import Summary
+from qe_rank.text.values import Assessment, Segment
 
-Models = Source | Sequence[Source] | None
+Models = ModelSource | Sequence[ModelSource] | None
+
+KEPT_SERVICES = 4
+
+_lock = threading.Lock()
 
 
 def score(
@@ -29,9 +41,9 @@ def score(
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> list[Assessment]:
-    """Each translation's score from 0 to 100 and its flags and, given references, its metrics."""
-    _, segments = _compare(sources, {"translations": translations}, references, target, model, overrides)
-    return [own for (own,) in segments]
+    """Return each translation's score from 0 to 100, its errors, its flags and any metrics."""
+    _, rows = _compare(sources, {"translations": translations}, references, target, model, overrides)
+    return [row["translations"] for row in rows]
 
 
 def compare(
@@ -43,7 +55,7 @@ def compare(
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> dict[str, Summary]:
-    """Each system's corpus scores with their intervals, and its gains over the first system."""
+    """Return each system's corpus scores with their intervals, and its gains over the first system."""
     return _compare(sources, systems, references, target, model, overrides)[0].summaries()
 
 
@@ -54,15 +66,17 @@ def rerank(
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> list[Choice]:
-    """The best of each source's candidates."""
-    rows = as_rows({"sources": sources}, {"lists of candidates": candidates})
-    for number, own in enumerate(candidates, 1):
-        if not as_rows({f"candidates of source {number}": own}) and rows[number - 1][0].strip():
+    """Return the best of each source's candidates."""
+    check_texts({"sources": sources})
+    check_lengths({"sources": sources, "lists of candidates": candidates})
+    rows = list(zip(sources, candidates, strict=True))
+    for number, (source, texts) in enumerate(rows, 1):
+        check_texts({f"candidates of source {number}": texts})
+        if source.strip() and not len(texts):
             raise UserError(f"Source {number} has no candidates.")
-    choose = _tools(model, overrides).reranker()
-    return [
-        choice for block in chunked(rows, BLOCKS["rerank"]) for choice in choose(*zip(*block, strict=True))
-    ]
+    reranker = _service(ServiceBuilder.reranker, (), model, overrides)
+    blocks = chunked(rows, BLOCKS["rerank"])
+    return [choice for block in blocks for choice in reranker.rerank(*zip(*block, strict=True))]
 
 
 def translate(
@@ -73,15 +87,10 @@ def translate(
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> list[Choice]:
-    """Each source's chosen translation, with every candidate and the reason that it won."""
-    texts = [text for (text,) in as_rows({"sources": sources})]
-    choose = _tools(model, overrides).translator(source, to)
-    return [choice for block in chunked(texts, BLOCKS["translate"]) for choice in choose(block)]
-
-
-def _tools(model: Models, overrides: Sequence[str]) -> Tools:
-    models = [model] if isinstance(model, str | Path | Scorer) else model or []
-    return Tools(models, [overrides] if isinstance(overrides, str) else overrides)
+    """Return each source's chosen translation, with every candidate and the reason that it won."""
+    check_texts({"sources": sources})
+    pipeline = _service(ServiceBuilder.translation_pipeline, (source, to), model, overrides)
+    return [choice for block in chunked(sources, BLOCKS["translate"]) for choice in pipeline.translate(block)]
 
 
 def _compare(
@@ -91,16 +100,44 @@ def _compare(
     target: str | None,
     model: Models,
     overrides: Sequence[str],
-) -> tuple[Comparison, list[list[Assessment]]]:
+) -> tuple[Comparison, list[dict[str, Assessment]]]:
     if not systems:
         raise UserError("There is no system to compare.")
-    rows = {name: as_rows({"sources": sources, "translations": own}) for name, own in systems.items()}
-    texts = None
-    if references is not None:
-        texts = [text for _, text in as_rows({"sources": sources, "references": references})]
-    comparison = _tools(model, overrides).comparison(texts, target)
-    segments = []
-    for start in range(0, len(sources), BLOCKS["score"]):
-        block = slice(start, start + BLOCKS["score"])
-        segments += comparison.add({name: own[block] for name, own in rows.items()}, (texts or [])[block])
-    return comparison, segments
+    for translations in systems.values():
+        check_texts({"sources": sources, "translations": translations})
+    if references is None:
+        references, reference_language = [""] * len(sources), None
+    else:
+        check_texts({"sources": sources, "references": references})
+        reference_language = target or language_by_script(list(references))
+    comparison = Comparison(_service(ServiceBuilder.assessor, (reference_language,), model, overrides))
+    rows = []
+    for block in chunked(zip(sources, references, *systems.values(), strict=True), BLOCKS["score"]):
+        rows += comparison.add(
+            {
+                system: [
+                    Segment(source, texts[place], reference, target_language=target)
+                    for source, reference, *texts in block
+                ]
+                for place, system in enumerate(systems)
+            }
+        )
+    return comparison, rows
+
+
+def _service(build: Callable, arguments: tuple, model: Models, overrides: Sequence[str]) -> Any:
+    """Return what a method of `ServiceBuilder` builds, from an earlier call if its models are the same."""
+    sources = [model] if isinstance(model, str | Path | Scorer) else model or []
+    words = (overrides,) if isinstance(overrides, str) else tuple(overrides)
+    with _lock, collector_paused():
+        models = ServiceBuilder(sources, words).models
+        scorers = tuple(scorer for loaded in models.values() for scorer in members(loaded))
+        return _build(build, arguments, scorers, words, Path.cwd())
+
+
+@lru_cache(KEPT_SERVICES)
+def _build(
+    build: Callable, arguments: tuple, scorers: tuple[Scorer, ...], overrides: tuple[str, ...], cwd: Path
+) -> Any:
+    """`cwd` is in the key because overrides may hold relative paths."""
+    return build(ServiceBuilder(scorers, [*overrides, "model=null"]), *arguments)

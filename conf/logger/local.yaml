@@ -1,1 +1,2 @@
-_target_: qe_rank.reporting.tracking.Tracker
+# No logger: the run's folder holds its curves and metrics anyway.
+{}

@@ -1,4 +1,4 @@
 # The paper's choice, with whichever rankers model= names.
-_target_: qe_rank.ranking.rankers.Rankers
+_target_: qe_rank.ranking.presets.rankers
 margin: 0
 drift: null

@@ -1,1 +1,3 @@
-_target_: qe_rank.ranking.selectors.Cascade
+# The paper's way for both rankers to choose: the best paraphrase, then the best of its beams.
+_target_: qe_rank.ranking.presets.rankers
+paper_table: true

@@ -1,5 +1,5 @@
 # A weighted vote. As it stands it keeps the first beam, unless that is blank or untranslated.
-_target_: qe_rank.ranking.voting.Vote
+_target_: qe_rank.ranking.presets.vote
 weights: { beams: 0, samples: 0, paraphrases: 0, estimator: 0, output_ranker: 0, length: 0, first: 0 }
 extras: [] # candidates beside the beams: greedy, clauses, samples, paraphrases
 samples: 8

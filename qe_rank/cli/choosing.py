@@ -4,7 +4,6 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
-from typing import Any
 
 from qe_rank.cli.destination import Result
 from qe_rank.cli.file_job import FileJob
@@ -20,18 +19,19 @@ WARNINGS = {
 }
 
 
-def choice_results(job: FileJob, choose: Callable[[list[Record]], list], tools: Any) -> Iterator[Result]:
+def choice_results(
+    job: FileJob, choose: Callable[[list[Record]], list], signature: object
+) -> Iterator[Result]:
     flags: Counter[str] = Counter()
     first: dict[str, int] = {}
-    changed = 0
+    changed, signed = 0, str(signature) if job.arguments.json else ""
     for block in job.blocks():
         choices = choose([record for _, record in block])
-        signature = tools.signature if job.arguments.json else ""  # models load when they are first needed
         for (number, record), choice in zip(block, choices, strict=True):
-            changed += any(own.index for own in choice.pieces or [choice])
+            changed += any(piece.index for piece in choice.pieces or [choice])
             flags.update(choice.flags)
             first = dict.fromkeys(choice.flags, number) | first
-            details = asdict(choice) | {"signature": signature} if job.arguments.json else {}
+            details = asdict(choice) | {"signature": signed} if job.arguments.json else {}
             yield Result(number, record, choice.translation, details, {"qe_choice": choice.translation})
     log.info(f"The choice is not the first candidate for {changed:,} of {len(job.spooled):,} segments.")
     for flag in WARNINGS.keys() & flags.keys():

@@ -80,7 +80,9 @@ class Destination:
             elif self.format and not self.json:
                 write_table(drafts[0], self.format, header, Spool(result.row for result in results))
             else:
-                files = [stack.enter_context(own.open("w", encoding="utf-8", newline="")) for own in drafts]
+                files = [
+                    stack.enter_context(draft.open("w", encoding="utf-8", newline="")) for draft in drafts
+                ]
                 self._write_text(files, results, header)
 
     def _write_text(self, files: Sequence[IO[str]], results: Iterable[Result], header: list[str]) -> None:

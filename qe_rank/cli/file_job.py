@@ -6,11 +6,11 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from more_itertools import chunked
+from more_itertools import always_iterable, chunked
 
 from qe_rank.cli.console import show_messages
 from qe_rank.cli.destination import Destination, Result
-from qe_rank.cli.startup import starting_up
+from qe_rank.cli.process import keep_freed_memory
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Columns, Record
 from qe_rank.formats.formats import format_of
@@ -22,7 +22,7 @@ from qe_rank.runtime.batching import BLOCKS
 from qe_rank.runtime.progress import progress
 
 if TYPE_CHECKING:
-    from qe_rank.experiments.tools import Tools
+    from qe_rank.experiments.services import ServiceBuilder
 
 FLAGS = {"source": "-s", "translation": "-t", "reference": "-r", "log_probabilities": "--log-probabilities"}
 
@@ -34,8 +34,10 @@ class FileJob:
         show_messages()
         self.arguments = arguments
         given = {role: getattr(arguments, role, None) for role in FLAGS}
-        self.named = {role: [own] if isinstance(own, str) else own for role, own in given.items() if own}
-        self.files = {role: list(map(Path, own)) for role, own in self.named.items() if not arguments.input}
+        self.named = {role: list(always_iterable(names)) for role, names in given.items() if names}
+        self.files = {
+            role: list(map(Path, names)) for role, names in self.named.items() if not arguments.input
+        }
         inputs = [arguments.input, getattr(arguments, "nbest", None), *chain(*self.files.values())]
         self.destination = Destination(arguments, list(filter(None, inputs)))
 
@@ -70,17 +72,16 @@ class FileJob:
                 yield block
                 bar.update(len(block))
 
-    def tools(self) -> "Tools":
-        with starting_up():
-            from qe_rank.experiments.composing import search_path
-            from qe_rank.experiments.tools import (
-                Tools,  # torch loads only now, after bad input would have shown
-            )
-            from qe_rank.runtime.hardware import keep_freed_memory
+    def service_builder(self) -> "ServiceBuilder":
+        """This imports torch, so it comes after the input is checked."""
+        from qe_rank.experiments.composing import search_path
+        from qe_rank.experiments.services import ServiceBuilder
 
-            keep_freed_memory()
-            arguments = self.arguments
-            return Tools(arguments.model or [], [*search_path(arguments.config_dir), *arguments.overrides])
+        keep_freed_memory()
+        arguments = self.arguments
+        return ServiceBuilder(
+            arguments.model or [], [*search_path(arguments.config_dir), *arguments.overrides]
+        )
 
     def write(self, results: Iterable[Result]) -> None:
         self.destination.write(results, next((list(record.fields) for record in self.spooled), []))

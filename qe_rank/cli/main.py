@@ -8,7 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 from qe_rank.cli.file_flags import rerank_flags, score_flags, split_overrides, translate_flags
-from qe_rank.errors import UserError
+from qe_rank.cli.process import stopping_cleanly
+from qe_rank.errors import UserError, explain_os_error
 
 FILE_COMMANDS = {
     "score": (
@@ -102,12 +103,13 @@ def parse(argv: Sequence[str] | None) -> Namespace:
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parse(argv)
     try:
-        return getattr(import_module(f"qe_rank.cli.{arguments.handler}"), arguments.handler)(arguments)
+        with stopping_cleanly():
+            return getattr(import_module(f"qe_rank.cli.{arguments.handler}"), arguments.handler)(arguments)
     except BrokenPipeError:  # as after `| head`. Python would complain again when it flushes at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except (UserError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        print(f"error: {explain_os_error(error) if isinstance(error, OSError) else error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         resumes = arguments.handler in ("launch", "translate")

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from qe_rank.cli.choosing import choice_results
 from qe_rank.cli.file_job import FileJob
+from qe_rank.cli.process import starting_up
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Record
 from qe_rank.formats.nbest import candidate_texts, read_nbest
@@ -24,15 +25,15 @@ def rerank(arguments: Namespace) -> int:
     for record in job.spool(records):
         if not _candidates(record) and record.values("source", segment)[0].strip():
             raise UserError(f"{record.where} has no candidates.")
-    tools = job.tools()
-    choose = tools.reranker()
+    with starting_up():
+        reranker = job.service_builder().reranker()
 
-    def choose_for(block: list[Record]) -> list:
-        return choose(
+    def choose(block: list[Record]) -> list:
+        return reranker.rerank(
             [record.values("source", segment)[0] for record in block], list(map(_candidates, block))
         )
 
-    job.write(choice_results(job, choose_for, tools))
+    job.write(choice_results(job, choose, reranker.signature))
     return 0
 
 

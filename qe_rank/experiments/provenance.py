@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import Any
 
 import qe_rank
+from qe_rank.experiments.config import Config
 from qe_rank.experiments.placement import Placement
-from qe_rank.experiments.settings import Settings
 from qe_rank.storage.fingerprints import fingerprint, fingerprint_files
 from qe_rank.storage.runs import FORMAT_VERSION, NEUTRAL_KEYS, flatten
 
 PACKAGES = ("qe_rank", "torch", "lightning", "transformers", "datasets", "hydra-core", "sacrebleu", "numpy")
 
 
-def describe(
-    command: str, settings: Settings, inputs: dict[str, Any], placement: Placement
+def describe_run(
+    command: str, config: Config, inputs: dict[str, Any], placement: Placement
 ) -> dict[str, Any]:
-    """The content of run.json. Its fingerprint covers the config, the data, the models and the code."""
-    config = settings.model_dump()
-    decisive = {key: value for key, value in flatten(config).items() if not key.startswith(NEUTRAL_KEYS)}
+    """Return the content of run.json. Its fingerprint covers the config, data, models and code."""
+    values = config.model_dump()
+    decisive = {key: value for key, value in flatten(values).items() if not key.startswith(NEUTRAL_KEYS)}
     inputs = inputs | {"code": _code_fingerprint(decisive)}
     return {
         "format_version": FORMAT_VERSION,
@@ -32,8 +32,8 @@ def describe(
         "job": placement.number,
         "choices": placement.choices,
         "started": datetime.now(UTC).isoformat(timespec="seconds"),
-        "seed": settings.seed,
-        "config": config,
+        "seed": config.seed,
+        "config": values,
         "inputs": inputs,
         "versions": {"python": platform.python_version()}
         | {name: metadata.version(name) for name in PACKAGES},
@@ -41,7 +41,7 @@ def describe(
 
 
 def _code_fingerprint(config: dict[str, Any]) -> str:
-    """Of qe_rank, bar its reporting, and of the modules that define components from elsewhere."""
+    """Hash qe_rank, bar its reporting, and the modules that define components from elsewhere."""
     package = Path(qe_rank.__file__).parent
     files = sorted(file for file in package.rglob("*.py") if file.parent.name != "reporting")
     modules = {value.rpartition(".")[0] for key, value in config.items() if key.endswith("._target_")}

@@ -1,16 +1,9 @@
-"""Language codes, and the prompts that name them."""
+"""Prompts, with fields for the text and its languages."""
 
 import re
 
-import langcodes
-
 from qe_rank.errors import UserError
-
-
-def language(code: str) -> langcodes.Language:
-    if not langcodes.tag_is_valid(code):
-        raise UserError(f"{code!r} is not a language code such as en, de or pt-BR.")
-    return langcodes.Language.get(code)
+from qe_rank.text.languages import language
 
 
 def name_languages(prompt: str, **codes: str) -> str:

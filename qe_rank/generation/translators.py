@@ -6,9 +6,10 @@ from typing import Any
 
 from qe_rank.errors import UserError
 from qe_rank.generation.base import Translator
-from qe_rank.generation.prompts import fill, language, name_languages
+from qe_rank.generation.prompts import fill, name_languages
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Precision, Seq2Seq
+from qe_rank.text.languages import language
 
 
 class Seq2SeqTranslator(Translator):

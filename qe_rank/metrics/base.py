@@ -1,15 +1,10 @@
 """What a metric must offer."""
 
 from abc import ABC, abstractmethod
-from typing import Any, NamedTuple
+from typing import Any
 
 from qe_rank.stats.tally import mean_of
-
-
-class Segment(NamedTuple):
-    source: str
-    translation: str
-    reference: str
+from qe_rank.text.values import Segment
 
 
 class Metric(ABC):
@@ -25,10 +20,10 @@ class Metric(ABC):
 
     @abstractmethod
     def score(self, segments: list[Segment]) -> list[float]:
-        """One score per segment."""
+        """Return a score for each segment, from its source, translation and reference."""
 
     def statistics(self, segments: list[Segment]) -> list[list[float]]:
-        """For each segment, the numbers whose sums give `total` the corpus score, by default a mean."""
+        """Return each segment's numbers, from whose sums `total` makes the corpus score."""
         return [[score, 1] for score in self.score(segments)]
 
     def total(self, sums: Any) -> float:

@@ -7,10 +7,12 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from qe_rank.metrics.base import Metric, Segment
+from qe_rank.metrics.base import Metric
 from qe_rank.metrics.comet_model import CHECKPOINT, CometNetwork, Hparams
 from qe_rank.runtime import hub
 from qe_rank.runtime.batching import length_batches, map_batches, token_budget
+from qe_rank.storage.fingerprints import fingerprint_code
+from qe_rank.text.values import Segment
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +39,7 @@ class Comet(Metric):
             "model": self.files.name,
             "revision": self.files.revision,
             "encoder": self.encoder_files.revision,
+            "code": fingerprint_code(Comet, CometNetwork),
         }
 
     @cached_property
@@ -54,14 +57,15 @@ class Comet(Metric):
     @torch.no_grad()
     def score(self, segments: list[Segment]) -> list[float]:
         positions = self.config.max_position_embeddings - 2
-        ids = self._tokenize([text for segment in segments for text in segment], positions - 2)
+        texts = [text for s in segments for text in (s.source, s.translation, s.reference)]
+        ids = self._tokenize(texts, positions - 2)
         if self.hparams.is_kiwi:
             separator = (self.tokenizer.sep_token_id,)
             pairs = [ids[segment.translation] + separator + ids[segment.source][1:] for segment in segments]
             _report_cut([s.source for s, pair in zip(segments, pairs, strict=True) if len(pair) > positions])
             features = self._embed([pair[:positions] for pair in pairs])
         else:
-            vectors = self._embed([ids[text] for segment in segments for text in segment])
+            vectors = self._embed([ids[text] for text in texts])
             source, output, reference = vectors.unflatten(0, (len(segments), 3)).unbind(1)
             contrasts = [output * reference, abs(output - reference), output * source, abs(output - source)]
             features = torch.cat([output, reference, *contrasts], dim=1)

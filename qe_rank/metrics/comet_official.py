@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from qe_rank.errors import UserError
-from qe_rank.metrics.base import Metric, Segment
+from qe_rank.metrics.base import Metric
 from qe_rank.metrics.comet_model import CHECKPOINT
 from qe_rank.runtime import hub
+from qe_rank.text.values import Segment
 
 WORKER = Path(__file__).with_name("comet_worker.py")
 

@@ -12,7 +12,7 @@ def serve(checkpoint: str, device: str) -> None:
 
         model = load_from_checkpoint(checkpoint)
         for line in sys.stdin:
-            result = model.predict(json.loads(line), gpus=int(device == "cuda"), progress_bar=False)
+            result = model.predict(json.loads(line), gpus=int(device.startswith("cuda")), progress_bar=False)
             print(json.dumps(result.scores), file=answers, flush=True)
 
 

@@ -6,7 +6,9 @@ from typing import Any
 import regex
 import sacrebleu
 
-from qe_rank.metrics.base import Metric, Segment
+from qe_rank.metrics.base import Metric
+from qe_rank.text.languages import main_language
+from qe_rank.text.values import Segment
 
 # The languages that BLEU cannot split at spaces, by a script that gives each away.
 UNSPACED = {
@@ -53,12 +55,12 @@ class Bleu(SurfaceMetric):
 
     def __init__(self, target: str) -> None:
         tokenizers = dict.fromkeys(UNSPACED, "char") | {"zh": "zh"}
-        tokenize = tokenizers.get(target.replace("_", "-").partition("-")[0], "13a")
+        tokenize = tokenizers.get(main_language(target), "13a")
         super().__init__(sacrebleu.BLEU, effective_order=True, tokenize=tokenize)
 
 
 def language_by_script(texts: Sequence[str]) -> str:
-    """As much of the language as BLEU needs to know."""
+    """Return a language code for some texts, which is right as far as BLEU needs it to be."""
     text = "".join(texts[:1000])
     common = (
         code

@@ -39,6 +39,8 @@ def measure_coverage(backbones: Sequence[Backbone], rows: Iterable[tuple[int, Te
         log.warning(f"{backbones[0].files.name} cannot read {name}: {share:.0%} of tokens are unknown.")
     if cut := coverage.cut_rows:
         more = " and others (see job.log)" if len(cut) > 20 else ""
-        log.warning(f"Cut to {tokenizer.max_length} tokens: {len(cut)} of the rows of {name}, {cut[:20]}{more}.")
+        log.warning(
+            f"Cut to {tokenizer.max_length} tokens: {len(cut)} of the rows of {name}, {cut[:20]}{more}."
+        )
         log.debug(f"The rows of {name} that were cut: {cut}")
     return coverage

@@ -48,7 +48,9 @@ class Encoder(nn.Module):
         super().__init__()
         separable = config.model_type in SEPARABLE and tuned_layers < config.num_hidden_layers
         if tuned_layers and not (frozen and separable):
-            raise UserError("backbone.tuned_layers needs a frozen BERT or RoBERTa with more layers than that.")
+            raise UserError(
+                "backbone.tuned_layers needs a frozen BERT or RoBERTa with more layers than that."
+            )
         self.config, self.frozen, self.max_length, self.padding_id = config, frozen, max_length, padding_id
         self.precision = precision if frozen else "float32"
         self.length_step = CANINE_STEP if config.model_type == "canine" else 1
@@ -61,8 +63,8 @@ class Encoder(nn.Module):
             self.model.pooler = None  # no head reads it
         self.top = nn.ModuleList()
         if tuned_layers:
-            layers = self.model.encoder.layer
-            self.model.encoder.layer, self.top = layers[:-tuned_layers], layers[-tuned_layers:]
+            stack: Any = self.model.encoder
+            stack.layer, self.top = stack.layer[:-tuned_layers], stack.layer[-tuned_layers:]
             self.top.requires_grad_(True)
 
         if self.precision == "int8":

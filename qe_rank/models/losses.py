@@ -52,6 +52,6 @@ def membership(groups: Tensor) -> Tensor:
 
 def _direction(values: Tensor, member: Tensor) -> Tensor:
     """[groups, rows]: each group's values, centred and of unit length. Equal values give zeros."""
-    values = values.double() * member
+    values = (values if values.is_mps else values.double()) * member  # Apple's GPUs lack float64
     centred = (values - values.sum(1, keepdim=True) / member.sum(1, keepdim=True)) * member
     return centred * (centred.square().sum(1, keepdim=True) + 1e-12).rsqrt()

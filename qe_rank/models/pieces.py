@@ -43,7 +43,8 @@ def split_to_fit(
 ) -> list[list[Piece]]:
     """Halve each segment until no tokenizer would cut it. One that the first cannot read has no pieces."""
     wholes = [
-        Piece(segment, {name: normalise(getattr(segment, name)) for name in ROLES[role]}) for segment in segments
+        Piece(segment, {name: normalise(getattr(segment, name)) for name in ROLES[role]})
+        for segment in segments
     ]
     sequences = [tokenizer([whole.texts for whole in wholes]) for tokenizer in tokenizers]
     pieces: list[list[Piece]] = []

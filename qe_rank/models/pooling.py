@@ -23,7 +23,9 @@ class Pooling:
             settings = backbone.state_cache.cache.settings | {
                 "max_length": backbone.tokenizer.max_length,
                 "source": backbone.tokenizer.read_source,
-                "pooling": fingerprint_code(head.pool, head.compare, Pooling, EncodedBatch, SequenceTokenizer),
+                "pooling": fingerprint_code(
+                    head.pool, head.compare, Pooling, EncodedBatch, SequenceTokenizer
+                ),
             }
             self.cache = Cache("pool", settings, pa.large_list(pa.float32()))
 

@@ -48,7 +48,9 @@ def load_scorer(folder: Path, *, cache: bool = False, precision: Precision = "fl
     description = _describe(folder)
     heads = {head.__name__: head for head in _subclasses(Head)}
     if description.head not in heads:
-        raise UserError(f"{folder} needs the head {description.head}. Import the module that defines it first.")
+        raise UserError(
+            f"{folder} needs the head {description.head}. Import the module that defines it first."
+        )
     if description.backbone_included and not (folder / "backbone").is_dir():
         raise UserError(f"{folder} has lost its backbone folder.")
     backbone = Backbone(
@@ -111,7 +113,7 @@ def _save_backbone(backbone: Backbone, folder: Path) -> None:
 
 def _tuned_layers(backbone: Backbone) -> dict[str, Tensor]:
     """Return the weights of the layers that train over frozen ones, named by their place in the model."""
-    weights = {}
+    weights: dict[str, Tensor] = {}
     for number, layer in enumerate(backbone.encoder.top, backbone.layers - backbone.tuned_layers):
         weights |= layer.state_dict(prefix=f"backbone.model.encoder.layer.{number}.")
     return weights
@@ -119,7 +121,9 @@ def _tuned_layers(backbone: Backbone) -> dict[str, Tensor]:
 
 def _saved_names(scorer: Scorer) -> dict[str, str]:
     """Map each name in head.safetensors to that weight's name in the scorer."""
-    names = {name: name for name in scorer.state_dict() if not name.startswith(("backbone.", "second_backbone."))}
+    names = {
+        name: name for name in scorer.state_dict() if not name.startswith(("backbone.", "second_backbone."))
+    }
     top = scorer.backbone.encoder.top.state_dict(prefix="backbone.encoder.top.")
     return names | dict(zip(_tuned_layers(scorer.backbone), top, strict=True))
 

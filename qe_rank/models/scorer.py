@@ -126,7 +126,9 @@ class Scorer(nn.Module):
     def features(self, head: PooledHead, segments: Sequence[Segment]) -> Tensor:
         """Return what its pooled `head` reads, [segments, size]."""
         if self.reads_log_probabilities and any(segment.log_probabilities is None for segment in segments):
-            raise UserError("This estimator needs the translator's token log-probabilities, and has none here.")
+            raise UserError(
+                "This estimator needs the translator's token log-probabilities, and has none here."
+            )
         pooled = head.join([pooling(self._texts(segments)) for pooling in self.poolings])
         return torch.cat([pooled, *(extra.to(pooled) for extra in head.extras(segments))], 1)
 
@@ -157,4 +159,6 @@ class Scorer(nn.Module):
         if self.reads_log_probabilities:
             check_lengths({"sources": lists[0], "log-probabilities": lists[-1]})
             columns["log_probabilities"] = list(map(tuple, lists[-1]))
-        return [Segment(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
+        return [
+            Segment(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)
+        ]

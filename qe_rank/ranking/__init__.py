@@ -1,1 +1,1 @@
-"""Candidate groups, and ways to choose from them."""
+"""Choosing a translation: generators fill a source's pool, voters score it, and a selector chooses."""

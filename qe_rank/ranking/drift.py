@@ -9,15 +9,18 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from qe_rank.models.backbone import Backbone
-from qe_rank.models.tokens import Tokens
-from qe_rank.runtime.batching import map_batches
+from qe_rank.models.backbone import Backbone, EncodedBatch
 from qe_rank.text.checks import names, numbers
 
 
 @dataclass
 class Drift:
-    """`name` is a mean-pooled sentence encoder, and `similarity` the least cosine to the source."""
+    """A filter for paraphrases.
+
+    Args:
+        name: A mean-pooled sentence encoder.
+        similarity: The least cosine that a paraphrase must have to its source.
+    """
 
     name: str
     similarity: float
@@ -26,27 +29,27 @@ class Drift:
     def backbone(self) -> Backbone:
         return Backbone(self.name, frozen=True).eval()
 
-    def filter(self, groups: Sequence[list[str]], device: str) -> list[list[str]]:
-        """Each group is a source and then its paraphrases."""
-        groups = [[own[0], *(text for text in own[1:] if keeps_facts(own[0], text))] for own in groups]
-        texts = [text for own in groups if len(own) > 1 for text in own]
-        tokens = self.backbone.to(device).tokenize([(text,) for text in texts])
-        vectors = dict(
-            zip(texts, map_batches(self._embed, tokens, self.backbone.batches(tokens)), strict=True)
-        )
+    @torch.no_grad()
+    def filter(self, wordings: Sequence[list[str]], device: str) -> list[list[str]]:
+        """Drop the paraphrases that drift from lists that each hold a source and then its paraphrases."""
+        wordings = [
+            [source, *(text for text in rest if keeps_facts(source, text))] for source, *rest in wordings
+        ]
+        compared = [(text,) for texts in wordings if len(texts) > 1 for text in texts]
+        embedded = self.backbone.to(device).map_batches(_embed, compared) if compared else torch.empty(0)
+        vectors = {text: vector for (text,), vector in zip(compared, embedded, strict=True)}
         return [
-            [own[0], *(text for text in own[1:] if vectors[own[0]] @ vectors[text] >= self.similarity)]
-            for own in groups
+            [source, *(text for text in rest if vectors[source] @ vectors[text] >= self.similarity)]
+            for source, *rest in wordings
         ]
 
-    @torch.no_grad()
-    def _embed(self, batch: list[Tokens]) -> Tensor:
-        states, mask = self.backbone(batch)
-        return F.normalize((states * mask[:, :, None]).sum(1)).cpu()
+
+def _embed(batch: EncodedBatch) -> Tensor:
+    return F.normalize((batch.states * batch.mask[:, :, None]).sum(1)).cpu()
 
 
 def keeps_facts(source: str, paraphrase: str) -> bool:
-    """The same numbers, no name lost and none brought in."""
+    """Return whether a paraphrase has its source's numbers, and neither loses a name nor brings one in."""
 
     def words(text: str) -> set[str]:
         return set(regex.findall(r"\w+", text.casefold()))

@@ -1,68 +1,70 @@
 """Paraphrasing and translating, through the cache."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import TypedDict
+from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
 
 from qe_rank.generation.base import Paraphraser, Translator
+from qe_rank.runtime.cached import cached_map
 from qe_rank.storage.cache import Cache
 
 TEXTS = pa.list_(pa.string())
 
 
-class Group(TypedDict):
-    """One source's candidates. The first paraphrase is the source itself. No two generated ones are equal."""
-
-    row: int
-    source: str
-    reference: str
-    paraphrases: list[str]
-    translations: list[list[str]]  # [paraphrase][beam]
-    scores: list[list[float]]  # the metric of each translation
-
-
 class Stages:
-    """The paraphraser is made only if it is needed. `calls` counts the texts asked of the translator."""
+    """A translator and a paraphraser, neither of which is asked twice for the same thing.
 
-    def __init__(self, paraphraser: Callable[[], Paraphraser], translator: Translator) -> None:
-        self._make_paraphraser, self.translator, self.calls = paraphraser, translator, 0
-        self._caches: dict[tuple[str, int], Cache] = {}
+    Args:
+        make_paraphraser: Called once, and only if paraphrases are needed.
+        translator: The system under study. `calls` counts the texts that are asked of it, cached or not.
+    """
+
+    def __init__(self, make_paraphraser: Callable[[], Paraphraser], translator: Translator) -> None:
+        self._make_paraphraser, self.translator = make_paraphraser, translator
+        self.beams, self.calls = translator.beams, 0
+        self._caches: dict[Path, Cache] = {}
 
     @cached_property
     def paraphraser(self) -> Paraphraser:
         return self._make_paraphraser()
 
-    @cached_property
-    def _paraphrase_cache(self) -> Cache:
-        return Cache("paraphrase", self.paraphraser.settings, TEXTS)
-
-    def translation_cache(self, count: int, kind: str = "beams") -> Cache:
-        if (kind, count) not in self._caches:
-            self._caches[kind, count] = Cache("translate", {**self.translator.settings, kind: count}, TEXTS)
-        return self._caches[kind, count]
-
     def paraphrase(self, sources: Sequence[str]) -> list[list[str]]:
-        """Each source, then its distinct paraphrases. A blank source has none."""
-        texts, paraphraser = [source for source in sources if source], self.paraphraser
-        values = self._paraphrase_cache.map(paraphraser.paraphrase, texts, paraphraser.chunk_size, size=len)
-        found = dict(zip(texts, (value.as_py() for value in values), strict=True))
+        """Return each source, followed by its distinct paraphrases. A blank source has none."""
+        cache = self._cache("paraphrase", self.paraphraser.settings)
+        found = _ask(self.paraphraser.paraphrase, sources, cache, self.paraphraser.chunk_size)
         return [
-            list(dict.fromkeys([source, *filter(None, map(str.strip, found.get(source, [])))]))
-            for source in sources
+            list(dict.fromkeys([source, *filter(None, map(str.strip, found[source]))])) for source in sources
         ]
 
     def translate(self, texts: Sequence[str], beams: int) -> dict[str, list[str]]:
-        return self._ask(partial(self.translator.translate, beams=beams), texts, beams, "beams")
+        """Return each text's `beams` translations, best first."""
+        return self._ask_translator(partial(self.translator.translate, beams=beams), texts, beams, "beams")
 
     def sample(self, texts: Sequence[str], count: int) -> dict[str, list[str]]:
-        return self._ask(partial(self.translator.sample, count=count), texts, count, "samples")
+        """Return `count` sampled translations of each text."""
+        return self._ask_translator(partial(self.translator.sample, count=count), texts, count, "samples")
 
-    def _ask(self, compute: partial, texts: Sequence[str], count: int, kind: str) -> dict[str, list[str]]:
-        """A blank text stays blank: a translator would invent something."""
-        texts = [text for text in dict.fromkeys(texts) if text]
-        self.calls += len(texts)
+    def translation_cache(self, count: int, kind: str = "beams") -> Cache:
+        return self._cache("translate", {**self.translator.settings, kind: count})
+
+    def _ask_translator(
+        self, compute: partial, texts: Sequence[str], count: int, kind: str
+    ) -> dict[str, list[str]]:
+        self.calls += len(set(filter(None, texts)))
         chunk_size = max(1, self.translator.chunk_size // count)
-        values = self.translation_cache(count, kind).map(compute, texts, chunk_size, size=len)
-        return {"": [""], **dict(zip(texts, (value.as_py() for value in values), strict=True))}
+        return _ask(compute, texts, self.translation_cache(count, kind), chunk_size)
+
+    def _cache(self, stage: str, settings: Mapping[str, Any]) -> Cache:
+        """Settings are read anew each time, since a file that they describe may have changed."""
+        cache = Cache(stage, settings, TEXTS)
+        return self._caches.setdefault(cache.folder, cache)
+
+
+def _ask(compute: Callable, texts: Sequence[str], cache: Cache, chunk_size: int) -> dict[str, list[str]]:
+    """A blank text stays blank: a model would invent something."""
+    texts = [text for text in dict.fromkeys(texts) if text]
+    values = cached_map(compute, texts, cache, chunk_size=chunk_size, size=len)
+    return {"": [""], **dict(zip(texts, (value.as_py() for value in values), strict=True))}

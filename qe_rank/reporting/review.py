@@ -3,26 +3,27 @@
 import heapq
 from collections.abc import Mapping
 
-from qe_rank.inference.assessment import Assessment
-from qe_rank.inference.comparison import Summary
 from qe_rank.reporting.table import Cell, Number, Table
-from qe_rank.stats.tally import Estimate
+from qe_rank.stats.tally import Estimate, Summary
+from qe_rank.text.values import Assessment
 
 
 class Worst:
-    """The `count` lowest-scored segments so far. Those with no score come first."""
+    """Keeps the `count` lowest-scored segments so far. Those with no score come first."""
 
     def __init__(self, count: int) -> None:
         self.count, self._seen = count, 0
         self._heap: list[tuple[float, int, int, str, Assessment]] = []
 
-    def add(self, number: int, system: str, own: Assessment) -> None:
+    def add(self, number: int, system: str, assessment: Assessment) -> None:
         self._seen += 1
-        heapq.heappush(self._heap, (1 if own.score is None else -own.score, -self._seen, number, system, own))
+        badness = 1 if assessment.score is None else -assessment.score
+        heapq.heappush(self._heap, (badness, -self._seen, number, system, assessment))
         if len(self._heap) > self.count:
             heapq.heappop(self._heap)
 
     def segments(self) -> list[tuple[int, str, Assessment]]:
+        """Return each one's number, system and assessment, the worst first."""
         return [entry[2:] for entry in sorted(self._heap, reverse=True)]
 
     def table(self) -> Table:
@@ -30,24 +31,32 @@ class Worst:
             [
                 Number(number, "d"),
                 system,
-                None if own.score is None else Number(own.score, ".1f"),
-                own.source,
-                own.translation,
-                ", ".join(own.flags),
+                None if assessment.score is None else Number(assessment.score, ".1f"),
+                assessment.source,
+                assessment.translation,
+                ", ".join(assessment.flags),
+                "; ".join(map(str, assessment.errors)),
             ]
-            for number, system, own in self.segments()
+            for number, system, assessment in self.segments()
         ]
-        caption = f"The lowest {len(rows):,} of {self._seen:,} scores."
-        return Table("worst", caption, ["segment", "system", "score", "source", "translation", "flags"], rows)
+        header = ["segment", "system", "score", "source", "translation", "flags", "errors"]
+        return Table("worst", f"The lowest {len(rows):,} of {self._seen:,} scores.", header, rows)
 
     def listing(self, count: int) -> str:
-        """For a terminal, which would obey any control characters in the texts."""
+        """Return them for a terminal, without the control characters that it would obey."""
         lines = []
-        for number, system, own in self.segments()[:count]:
-            score = "no score" if own.score is None else f"{own.score:.1f}"
-            lines += [f"segment {number}, {system}: {', '.join([score, *own.flags])}"]
-            lines += [f"    {own.source}", f"    {own.translation}"]
+        for number, system, assessment in self.segments()[:count]:
+            score = "no score" if assessment.score is None else f"{assessment.score:.1f}"
+            lines += [f"segment {number}, {system}: {', '.join([score, *assessment.flags])}"]
+            lines += [f"    {assessment.source}", f"    {assessment.translation}"]
+            lines += [f"    - {error}" for error in assessment.errors]
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
+
+
+def review_page(summary: Table, worst: Worst, signature: str) -> str:
+    from qe_rank.reporting.pages import render  # jinja2 is slow to import, and most jobs do without it
+
+    return render("review.html", title="Review", tables=[summary, worst.table()], signature=signature)
 
 
 def summary_table(summaries: Mapping[str, Summary], count: int) -> Table:

@@ -111,5 +111,6 @@ def fetch(name: str, revision: str | None = None, weights: Sequence[str] = WEIGH
     except (OSError, ValueError, httpx2.HTTPError) as error:
         raise UserError(
             f"Cannot fetch the model {name}: it is not a folder, and the hub did not supply it. Check the "
-            f"name, your connection and, for a gated model, `hf auth login`. ({type(error).__name__}: {first_line(error)})"
+            f"name, your connection and, for a gated model, `hf auth login`. "
+            f"({type(error).__name__}: {first_line(error)})"
         ) from error

@@ -78,7 +78,7 @@ class OneDnnLinear(nn.Linear):
         return super().__getstate__() | {"_packed": None}  # oneDNN's layout cannot be copied or pickled
 
     def _weights(self, dtype: torch.dtype) -> tuple[Tensor, Tensor | None]:
-        """Return weight and bias. Only frozen ones are packed: a fused optimizer leaves no sign of a change."""
+        """Return weight and bias. Only frozen ones are packed: a fused optimizer hides its changes."""
         self._calls += 1
         if self.weight.requires_grad or self.weight.is_inference() or self._calls <= UNPACKED_CALLS:
             self._packed = None

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import stats
 
-from qe_rank.stats.significance import bootstrap, interval, williams_test
+from qe_rank.stats.significance import bootstrap_interval, williams_test
 
 Measures = dict[str, float | None]
 
@@ -23,8 +23,8 @@ def errors(predictions: np.ndarray, labels: np.ndarray) -> Measures:
 
 
 def certainty(predictions: np.ndarray, z: np.ndarray, baseline: np.ndarray | None) -> Measures:
-    """A 95% interval for `pearson`, and the p-value of its lead over the baseline's."""
-    low, high = interval(bootstrap(pearson, predictions, z))
+    """Return a 95% interval for `pearson`, and the p-value of its lead over the baseline's."""
+    low, high = bootstrap_interval(pearson, predictions, z)
     measures = {"pearson_low": low, "pearson_high": high}
     if baseline is not None:
         ours, theirs, between = pearson(predictions, z), pearson(baseline, z), pearson(predictions, baseline)

@@ -1,5 +1,6 @@
-"""Intervals and one-sided tests. The resamples are the same in every run."""
+"""Intervals and tests over rows that fit in memory. The resamples are the same in every run."""
 
+import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -8,31 +9,35 @@ from scipy import stats
 from qe_rank.stats.tally import RESAMPLES
 
 
-def bootstrap(statistic: Callable[..., float | None], *columns: np.ndarray) -> np.ndarray:
-    """The statistic over resamples of the rows, where it is defined."""
-    random, count = np.random.default_rng(0), len(columns[0])
-    resamples = (random.integers(count, size=count) for _ in range(RESAMPLES))
-    values = [statistic(*(column[rows] for column in columns)) for rows in resamples]
-    return np.array([value for value in values if value is not None])
+def bootstrap_interval(
+    statistic: Callable[..., float | None], *columns: np.ndarray
+) -> tuple[float | None, float | None]:
+    """Return a 95% interval for a statistic of paired columns, over the resamples for which it is defined."""
 
+    def value(*resampled: np.ndarray) -> float:
+        return np.nan if (found := statistic(*resampled)) is None else found
 
-def interval(values: np.ndarray) -> tuple[float | None, float | None]:
-    """The middle 95%."""
-    return tuple(np.percentile(values, [2.5, 97.5]).tolist()) if len(values) else (None, None)
-
-
-def paired_bootstrap(gains: np.ndarray) -> dict[str, float | None]:
-    """The mean of per-source gains, its 95% interval, and the p-value of its being above zero."""
-    means = bootstrap(np.mean, gains)
-    low, high = interval(means)
-    p = (1 + int((means <= 0).sum())) / (1 + len(means))
-    return {"gain": float(gains.mean()), "gain_low": low, "gain_high": high, "gain_p": p}
+    if len(columns[0]) < 2:
+        return None, None
+    with warnings.catch_warnings(action="ignore"):  # of the undefined resamples, which are left out below
+        values = stats.bootstrap(
+            columns,
+            value,
+            paired=True,
+            vectorized=False,
+            n_resamples=RESAMPLES,
+            batch=50,
+            method="percentile",
+            rng=0,
+        ).bootstrap_distribution
+    defined = values[~np.isnan(values)]
+    return tuple(np.percentile(defined, [2.5, 97.5]).tolist()) if len(defined) else (None, None)
 
 
 def williams_test(
     first: float | None, second: float | None, between: float | None, count: int
 ) -> float | None:
-    """The p-value of `first` > `second`, for two predictors' correlations with the same human scores."""
+    """Return the p-value of `first` > `second`, two predictors' correlations with the same labels."""
     if first is None or second is None or between is None or count < 4:
         return None
     determinant = 1 - first**2 - second**2 - between**2 + 2 * first * second * between
@@ -43,7 +48,7 @@ def williams_test(
 
 
 def safe_margin(leads: np.ndarray, gains: np.ndarray) -> float | None:
-    """The lead past which switching has the best lower 95% bound on its mean gain, if any is above zero."""
+    """Return the lead past which switching has the best lower 95% bound on its gain, if above zero."""
     best, margin = 0.0, None
     for lead in np.unique(np.append(leads, 0)) if len(leads) > 1 else ():
         taken = np.where(leads > lead, gains, 0)

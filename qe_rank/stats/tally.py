@@ -11,7 +11,7 @@ RESAMPLES = 1000
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value with its 95% interval. For a difference, `p` is the two-sided p-value of its being zero."""
+    """A value with its 95% interval. For a difference, `p` is the p-value of its being zero."""
 
     value: float
     low: float
@@ -19,8 +19,23 @@ class Estimate:
     p: float | None = None
 
 
+@dataclass(frozen=True)
+class Summary:
+    """One system's totals.
+
+    Args:
+        scores: Its corpus scores by measure: `score`, and then any metrics.
+        gains: The same, less the first system's.
+        flags: How many of its segments have each flag.
+    """
+
+    scores: dict[str, Estimate]
+    gains: dict[str, Estimate]
+    flags: dict[str, int]
+
+
 def mean_of(sums: Any) -> float:
-    """The corpus score of a measure whose statistics are a segment's score and 1."""
+    """Return the corpus score of a measure whose statistics are a segment's score and 1."""
     return float(sums[0] / sums[1])
 
 
@@ -37,8 +52,8 @@ class Tally:
         self._sums: dict[str, np.ndarray] = {}
 
     def add(self, statistics: Mapping[str, Sequence[Sequence[Any]]]) -> None:
-        """Each system's statistics [segments, size] for the same segments."""
-        tables = {system: np.asarray(own, float) for system, own in statistics.items()}
+        """Add each system's statistics [segments, size] for the same segments."""
+        tables = {system: np.asarray(rows, float) for system, rows in statistics.items()}
         if not (count := min(map(len, tables.values()))):
             return
         weights = np.vstack([np.ones(count), self._chance.poisson(size=(count, RESAMPLES)).T])
@@ -50,13 +65,22 @@ class Tally:
         values = self._totals(system)
         return Estimate(float(values[0]), *np.percentile(values[1:], [2.5, 97.5]).tolist())
 
-    def gain(self, system: str, baseline: str) -> Estimate:
-        gain, *rest = (self._totals(system) - self._totals(baseline)).tolist()
-        gains = np.array(rest)
-        p = min(1, 2 * (1 + min((gains <= 0).sum(), (gains >= 0).sum())) / (1 + len(gains)))
+    def gain(self, system: str, baseline: str, *, one_sided: bool = False) -> Estimate:
+        """Return a system's lead over the baseline. A `one_sided` test asks only whether it is above zero."""
+        differences = self._totals(system) - self._totals(baseline)
+        gain, resampled = float(differences[0]), differences[1:]
+        against = (resampled <= 0).sum() if one_sided else min((resampled <= 0).sum(), (resampled >= 0).sum())
         # A few segments that all lean one way would do so in every resample too. A sign test knows better.
-        low, high = np.percentile(gains, [2.5, 97.5]).tolist()
-        return Estimate(gain, low, high, max(float(p), 0.5 ** (self.count - 1)))
+        tail = max(float(1 + against) / (1 + len(resampled)), 0.5**self.count)
+        low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
+        return Estimate(gain, low, high, tail if one_sided else min(1, 2 * tail))
 
     def _totals(self, system: str) -> np.ndarray:
         return np.array([self.total(sums) for sums in self._sums[system][self._sizes > 0]])
+
+
+def mean_gain(gains: np.ndarray, *, one_sided: bool = False) -> Estimate:
+    """Return the mean of paired differences, one for each segment, with its interval and p-value."""
+    tally, ones = Tally(), np.ones(len(gains))
+    tally.add({"system": np.c_[gains, ones].tolist(), "baseline": np.c_[0 * ones, ones].tolist()})
+    return tally.gain("system", "baseline", one_sided=one_sided)

@@ -1,6 +1,5 @@
 """Files that are either whole or absent."""
 
-import errno
 import json
 import os
 import shutil
@@ -10,10 +9,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from qe_rank.errors import UserError
+from qe_rank.errors import NO_ROOM, UserError
 
 PARTIAL_SUFFIX = ".partial"
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def cache_root() -> Path:

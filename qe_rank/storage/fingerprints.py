@@ -11,6 +11,8 @@ from typing import Any
 
 import xxhash
 
+from qe_rank.storage.files import files_under
+
 
 def fingerprint(value: Any) -> str:
     """Return a 128-bit hash of anything that JSON can hold."""
@@ -26,6 +28,14 @@ def fingerprint_files(files: Iterable[Path]) -> str:
                 digest.update(block)
         digest.update(b"\0")
     return digest.hexdigest()
+
+
+def fingerprint_file_states(paths: Iterable[Path]) -> str:
+    """Return a hash of where some files or folders' files are, their sizes and when they last changed."""
+    states = [(file.resolve(), file.stat()) for path in paths for file in files_under(path) if file.exists()]
+    return fingerprint(
+        [(str(file), state.st_size, state.st_mtime_ns, state.st_ino) for file, state in states]
+    )
 
 
 def fingerprint_code(*parts: Any) -> str:

@@ -8,10 +8,13 @@ model/              the saved scorer, or one folder per role
 job.log
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from qe_rank.errors import UserError
 from qe_rank.storage.files import PARTIAL_SUFFIX, read_json, read_jsonl, remove, write_jsonl
@@ -19,7 +22,7 @@ from qe_rank.storage.files import PARTIAL_SUFFIX, read_json, read_jsonl, remove,
 FORMAT_VERSION = 1
 
 # These change how a run is carried out or reported, and not its result.
-NEUTRAL_KEYS = ("logger.", "trainer.checkpoint_seconds", "hardware.threads")
+NEUTRAL_KEYS = ("logger.", "objective", "trainer.checkpoint_seconds", "hardware.threads")
 
 
 @dataclass(frozen=True)
@@ -57,19 +60,29 @@ class RunFolder:
         return self.metrics.exists()
 
     def is_free_for(self, fingerprint: str) -> bool:
-        """Whether the run with this fingerprint can write here without overwriting another."""
+        """Return whether the run with this fingerprint can write here without overwriting another."""
         if self.record.exists():
             return bool(read_json(self.record).get("fingerprint") == fingerprint)
         return not any(path.exists() for path in (self.metrics, self.predictions, self.model))
 
-    def remove_partial_files(self) -> None:
-        """Clear away what a killed job was writing."""
-        for path in [*self.path.glob(f".*{PARTIAL_SUFFIX}"), *self.path.glob(f"*/.*{PARTIAL_SUFFIX}")]:
-            remove(path)
+    @contextmanager
+    def claim(self, fingerprint: str) -> Iterator[None]:
+        """Keep every other process out of the folder, and clear away what a killed job was writing."""
+        busy = UserError(f"Another process is running a job in {self.path}. Wait for it, or stop it.")
+        try:
+            lock = FileLock(self.path / ".hydra" / "run.lock").acquire(blocking=False)
+        except Timeout:
+            raise busy from None
+        with lock:
+            if not self.is_free_for(fingerprint):
+                raise busy
+            for path in [*self.path.glob(f".*{PARTIAL_SUFFIX}"), *self.path.glob(f"*/**/.*{PARTIAL_SUFFIX}")]:
+                remove(path)
+            yield
 
 
 def locate(path: Path, fingerprint: str) -> RunFolder:
-    """The folder at `path`, or one beside it if that holds a different run."""
+    """Return the folder at `path`, or one beside it if that holds a different run."""
     for folder in RunFolder(path), RunFolder(path.with_name(f"{path.name}-{fingerprint[:8]}")):
         if folder.is_free_for(fingerprint):
             return folder
@@ -96,7 +109,7 @@ class Run:
 
     @property
     def config(self) -> dict[str, Any]:
-        """Flat: `loss` is the option that was chosen from that group, `optimizer.lr` a value."""
+        """The flat config: `loss` is the option that was chosen from that group, `optimizer.lr` a value."""
         return flatten(self.record["config"]) | self.record["choices"]
 
     @property
@@ -112,7 +125,7 @@ class Run:
 
 
 def read_runs(path: str | Path) -> list[Run]:
-    """The finished runs under a folder, and any others that its results.jsonl records."""
+    """Return the finished runs under a folder, and any others that its results.jsonl records."""
     path = Path(path)
     folders = [RunFolder(record.parent) for record in sorted(path.rglob("run.json"))]
     runs = _with_recorded([Run.read(folder) for folder in folders if folder.finished], path)

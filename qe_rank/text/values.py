@@ -43,6 +43,10 @@ class Span:
     text: str
     severity: Severity
 
+    def __str__(self) -> str:
+        where = "in the source" if self.side == "source" else "in the translation"
+        return f'{self.severity} {where}: "{self.text}"'
+
 
 @dataclass(frozen=True, slots=True)
 class Label:
@@ -72,3 +76,24 @@ class Prediction:
     score: float | None
     errors: list[Span] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Assessment:
+    """What `score` says of one translation.
+
+    Args:
+        source: As it was given.
+        translation: As it was given.
+        score: From 0 to 100. None if the model cannot read the texts' script.
+        flags: What a reviewer should know: `empty`, `unreadable`, `untranslated`, `numbers` or `pieces`.
+        metrics: Scores against the reference, by name, if there is a reference.
+        errors: Where the errors are.
+    """
+
+    source: str
+    translation: str
+    score: float | None
+    flags: list[str]
+    metrics: dict[str, float] = field(default_factory=dict)
+    errors: list[Span] = field(default_factory=list)

@@ -1,1 +1,1 @@
-"""Lightning modules, batches and the resumable training loop."""
+"""Lightning modules, the data module and callbacks, and the recipe that puts them in a Trainer."""

@@ -1,61 +1,65 @@
-"""Learning curves, progress, the learning rate and checkpoints."""
+"""The learning curve and the progress bar that every run has."""
 
 import logging
-import time
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-import torch
 from lightning import Callback, Trainer
 
-from qe_rank.reporting.tracking import Tracker
 from qe_rank.runtime.progress import progress
-from qe_rank.storage.files import atomic
-from qe_rank.training.batches import Batch, Batches
-from qe_rank.training.examples import Examples
 
 log = logging.getLogger(__name__)
 
+CURVE_POINTS = 100
+
+
+def total_batches(trainer: Trainer) -> int:
+    """Return how many batches the run will take unless it stops early, or 0 if it has no set end."""
+    steps, per_epoch = trainer.max_steps, int(trainer.num_training_batches)
+    limits = [(trainer.max_epochs or 0) * per_epoch, steps * trainer.accumulate_grad_batches]
+    return min((limit for limit in limits if limit > 0), default=0)
+
 
 class Curve(Callback):
-    """Records the training loss about a hundred times a run, and the dev measures after each epoch."""
+    """Records the mean training loss about a hundred times a run, and each validation's measures."""
 
-    def __init__(self, batches: Batches, dev: Examples, tracker: Tracker) -> None:
-        self.batches, self.dev, self.tracker = batches, dev, tracker
+    def __init__(self) -> None:
         self.points: list[dict[str, Any]] = []
-        self.losses: list[float] = []
+        self.losses: list[float] = []  # since the last point
 
-    def on_train_batch_end(self, trainer: Trainer, module: Any, outputs: Any, batch: Batch, _: int) -> None:
-        self.losses.append(outputs["batch_loss"].item())
-        if not batch.epoch.is_integer() and len(self.losses) < self.batches.total / 100:
+    def on_train_batch_end(self, trainer: Trainer, module: Any, *_: Any) -> None:
+        self.losses.append(trainer.callback_metrics["train_loss"].item())
+        if trainer.is_last_batch or len(self.losses) >= total_batches(trainer) / CURVE_POINTS:
+            self._point(module)["train_loss"] = fmean(self.losses)
+            self.losses = []
+
+    def on_validation_end(self, trainer: Trainer, module: Any) -> None:
+        if trainer.sanity_checking:
             return
-        point = {"role": module.scorer.role, "epoch": batch.epoch, "train_loss": fmean(self.losses)}
-        if batch.epoch.is_integer() and len(self.dev):
-            point |= module.measure(self.dev, self.batches.size)
-            if trainer.is_global_zero:
-                log.info(
-                    "%(role)s, epoch %(epoch)d: dev loss %(dev_loss).4f, Pearson %(dev_pearson).3f", point
-                )
-        self.points.append(point)
-        self.losses = []
-        self.tracker.log_point(point)
+        point = self._point(module)
+        point |= {name: trainer.callback_metrics[name].item() for name in ("dev_loss", "dev_pearson")}
+        if trainer.is_global_zero:
+            log.info("%(role)s, epoch %(epoch).3g: dev loss %(dev_loss).4f, Pearson %(dev_pearson).3f", point)
 
     def state_dict(self) -> dict[str, Any]:
         return {"points": self.points, "losses": self.losses}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         self.points, self.losses = state["points"], state["losses"]
-        for point in self.points:
-            self.tracker.log_point(point)
+
+    def _point(self, module: Any) -> dict[str, Any]:
+        """Return the point for this moment, which is added if it is new."""
+        if not self.points or self.points[-1]["epoch"] != module.epochs_done:
+            self.points.append({"role": module.scorer.role, "epoch": module.epochs_done})
+        return self.points[-1]
 
 
-class ProgressBar(Callback):
-    def __init__(self, batches: Batches) -> None:
-        self.batches = batches
+class Progress(Callback):
+    """One bar for the whole run. Unlike Lightning's, it leaves stdout alone and suits a log file."""
 
     def on_train_start(self, trainer: Trainer, module: Any) -> None:
-        self.bar = progress(f"train {module.scorer.role}", self.batches.total, "batches", self.batches.done)
+        done = trainer.fit_loop.total_batch_idx + 1
+        self.bar = progress(f"train {module.scorer.role}", total_batches(trainer), "batches", done)
         self.bar.disable |= not trainer.is_global_zero
 
     def on_train_batch_end(self, *_: Any) -> None:
@@ -63,51 +67,3 @@ class ProgressBar(Callback):
 
     def on_train_end(self, *_: Any) -> None:
         self.bar.close()
-
-
-class Decay(Callback):
-    """Raises the learning rate over the first twentieth of the run, then lowers it steadily to zero."""
-
-    def __init__(self, batches: Batches) -> None:
-        self.total = batches.total
-
-    def on_train_batch_start(self, trainer: Trainer, module: Any, batch: Batch, _: int) -> None:
-        share = min(20 * batch.number, self.total - batch.number + 1) / self.total
-        for group in trainer.optimizers[0].param_groups:
-            group["lr"] = share * group.setdefault("initial_lr", group["lr"])
-
-
-class Checkpoint(Callback):
-    """Saves every so often, straight after an optimizer step, and restores what an earlier attempt saved."""
-
-    def __init__(self, path: Path, seconds: float) -> None:
-        self.path, self.seconds, self.saved_at = path, seconds, time.monotonic()
-        self.earlier = torch.load(path, "cpu", weights_only=True) if path.exists() else {}
-        self.done: int = self.earlier.pop("done", 0)
-
-    def on_train_start(self, trainer: Trainer, module: Any) -> None:
-        if self.done:
-            log.info("Resuming after batch %d, from %s", self.done, self.path)
-            for name, part in _parts(trainer, module).items():
-                part.load_state_dict(self.earlier.pop(name))
-
-    def on_train_batch_end(self, trainer: Trainer, module: Any, outputs: Any, batch: Batch, _: int) -> None:
-        stepped = batch.number % trainer.accumulate_grad_batches == 0
-        due = time.monotonic() - self.saved_at >= self.seconds
-        if stepped and due and trainer.is_global_zero and not trainer.is_last_batch:
-            state = {name: part.state_dict() for name, part in _parts(trainer, module).items()}
-            with atomic(self.path) as partial, partial.open("wb") as file:
-                torch.save({"done": batch.number, **state}, file)
-            self.saved_at = time.monotonic()
-
-
-def _parts(trainer: Trainer, module: Any) -> dict[str, Any]:
-    """All that training changes."""
-    scorer = module.scorer
-    callbacks: list[Callback] = trainer.callbacks  # type: ignore[attr-defined]
-    return {
-        "weights": scorer.head if scorer.backbone.frozen else scorer,
-        "top": scorer.backbone.top,
-        "optimizer": trainer.optimizers[0],
-        **{callback.state_key: callback for callback in callbacks},
-    }

@@ -1,44 +1,50 @@
-"""A data set's records, as rows of texts with labels."""
+"""A data set's records, as segments with labels."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from datasets import Dataset
+import datasets
+from torch.utils.data import Dataset
 
-from qe_rank.models.tokens import Row
+from qe_rank.text.values import Label, Segment
 
 
 class Example(NamedTuple):
-    """A row of texts with its label, from 0 to 100. Correlation is measured among examples of one group."""
-
-    texts: Row
-    label: float
-    group: int
+    segment: Segment
+    label: Label
 
 
 @dataclass
-class Examples:
-    """Records, each of which holds one labelled pair or all the candidates of one source."""
+class Examples(Dataset):
+    """Records that unpack into examples. A batch is made of whole records.
 
-    records: Dataset
+    Args:
+        records: Each holds one labelled translation, or all the candidates of one source.
+        unpack: Gives a record's examples.
+    """
+
+    records: datasets.Dataset
     unpack: Callable[[Any], list[Example]]
 
     def __len__(self) -> int:
         return len(self.records)
 
-    def take(self, indices: list[int]) -> list[Example]:
-        return [example for record in _records(self.records[indices]) for example in self.unpack(record)]
+    def __getitem__(self, indices: list[int]) -> list[Example]:
+        """Return the examples of some records."""
+        records = _by_row(self.records[indices]) if indices else []
+        return [example for record in records for example in self.unpack(record)]
 
     def sample(self, count: int) -> list[Example]:
-        """Those of up to `count` records, spread evenly."""
-        return self.take(list(range(0, len(self), -(-len(self) // count))))
+        """Return the examples of up to `count` records, spread evenly."""
+        return self[list(range(0, len(self), -(-len(self) // count)))]
 
-    def numbered_rows(self) -> Iterator[tuple[int, Row]]:
+    def numbered_segments(self) -> Iterator[tuple[int, Segment]]:
+        """Yield every segment with its record's row number."""
         for block in self.records.iter(1024):
-            for record in _records(block):
-                yield from ((record["row"], example.texts) for example in self.unpack(record))
+            for record in _by_row(block):
+                yield from ((record["row"], example.segment) for example in self.unpack(record))
 
 
-def _records(columns: dict[str, list]) -> Iterator[dict[str, Any]]:
-    return (dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True))
+def _by_row(columns: dict[str, list]) -> list[dict[str, Any]]:
+    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]

@@ -10,7 +10,7 @@ from datasets import Dataset
 from qe_rank.data.corpus import Corpus, Split, content_fingerprint
 from qe_rank.errors import UserError
 from qe_rank.models.ensemble import Model
-from qe_rank.models.scorer import Role
+from qe_rank.models.roles import Role
 from qe_rank.training.examples import Examples
 
 
@@ -28,11 +28,11 @@ class Results:
 class Task(ABC):
     """Reads its corpus when it is made, so that a bad file stops a run before the long work."""
 
-    def __init__(self, corpus: Corpus, evaluate_on: Sequence[Split], training: bool) -> None:
+    def __init__(self, corpus: Corpus, evaluate_on: Sequence[Split], *, training: bool) -> None:
         self.data, self.evaluate_on = read_splits(corpus, ["train", "dev"] if training else [], evaluate_on)
 
     def inputs(self) -> dict[str, Any]:
-        """Fingerprints of all that the results depend on, beyond the config and the scorers."""
+        """Return fingerprints of all that the results depend on, beyond the config and the scorers."""
         return describe_data(self.data)
 
     def prepare(self) -> None:  # noqa: B027 (not every task has something to do)
@@ -40,7 +40,7 @@ class Task(ABC):
 
     @abstractmethod
     def examples(self, role: Role, split: Split) -> Examples:
-        """What a scorer of this role trains or validates on."""
+        """Return what a scorer of this role trains or validates on."""
 
     @abstractmethod
     def evaluate(self, scorers: Mapping[Role, Model]) -> Results:
@@ -50,7 +50,7 @@ class Task(ABC):
 def read_splits(
     corpus: Corpus, learn_from: Sequence[Split], evaluate_on: Sequence[Split]
 ) -> tuple[dict[Split, Dataset], list[Split]]:
-    """The data, and those splits of `evaluate_on` that have any."""
+    """Return the data, and those splits of `evaluate_on` that have any."""
     data = {split: corpus.load(split) for split in dict.fromkeys([*learn_from, *evaluate_on])}
     present = [split for split in dict.fromkeys(evaluate_on) if len(data[split])]
     if "train" in data and not len(data["train"]):

@@ -16,16 +16,16 @@ from qe_rank.data.failures import made_up_failures
 from qe_rank.experiments.tasks.base import Results, Task
 from qe_rank.models.ensemble import Model
 from qe_rank.models.heads import MADE_UP
-from qe_rank.models.scorer import Role
-from qe_rank.models.tokens import Row
+from qe_rank.models.roles import Role
 from qe_rank.stats.correlation import Measures, certainty, correlations, errors
+from qe_rank.text.values import Label, Segment
 from qe_rank.training.examples import Example, Examples
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Lessons:
+class EstimatorOptions:
     """What an estimator learns from, and is tested on, beyond the plain rows.
 
     `labels=z` trains on z-scores, which are free of each annotator's habits, put on each pair's own scale.
@@ -41,19 +41,19 @@ class Estimation(Task):
     """Reports each language pair and their mean, since a correlation pooled over pairs is inflated."""
 
     def __init__(
-        self, corpus: Corpus, evaluate_on: Sequence[Split], training: bool, lessons: Lessons
+        self, corpus: Corpus, evaluate_on: Sequence[Split], *, training: bool, options: EstimatorOptions
     ) -> None:
-        super().__init__(corpus, evaluate_on, training)
-        self.lessons = lessons
+        super().__init__(corpus, evaluate_on, training=training)
+        self.options = options
 
     def examples(self, role: Role, split: Split) -> Examples:
-        data, count = self.data[split], self.lessons.train_failures * (split == "train")
-        if not len(data) or (self.lessons.labels == "raw" and not count):
+        data, count = self.data[split], self.options.train_failures * (split == "train")
+        if not len(data) or (self.options.labels == "raw" and not count):
             return Examples(data, _unpack)
         records = data.to_list()
-        if self.lessons.labels == "z":
-            for own in by_pair(records).values():
-                _relabel(own)
+        if self.options.labels == "z":
+            for pair_records in by_pair(records).values():
+                _relabel(pair_records)
         records += [failed for _, _, failed in made_up_failures(records, min(count, len(records) // 10))]
         return Examples(as_dataset(pa.Table.from_pylist(records)), _unpack)
 
@@ -61,16 +61,18 @@ class Estimation(Task):
         scorer, results = scorers["estimator"], Results()
         for split in self.evaluate_on:
             records = self.data[split].to_list()
-            scores = scorer.predict([_texts(record) for record in records])
+            scores = scorer.predict([to_segment(record) for record in records])
             records = [
                 {"split": split, **r, "prediction": score} for r, score in zip(records, scores, strict=True)
             ]
             results.predictions += [{k: v for k, v in r.items() if k != "log_probabilities"} for r in records]
-            pairs = {pair: _measure(scorer, own, f"{pair} {split}") for pair, own in by_pair(records).items()}
+            pairs = {
+                pair: _measure(scorer, rows, f"{pair} {split}") for pair, rows in by_pair(records).items()
+            }
             for pair, measures in pairs.items():
                 results.add(f"{split}/{pair}", measures)
             results.add(f"{split}/mean", _mean(list(pairs.values())))
-            results.add(f"{split}/failures", _catches(scorer, records, self.lessons.test_failures))
+            results.add(f"{split}/failures", _catches(scorer, records, self.options.test_failures))
         return results
 
 
@@ -87,20 +89,22 @@ def _catches(scorer: Model, records: list[Record], count: int) -> Measures:
     failures = list(made_up_failures(records, count))
     caught: dict[str, list[bool]] = {}
     for (kind, real, _), score in zip(
-        failures, scorer.predict([_texts(f[2]) for f in failures]), strict=True
+        failures, scorer.predict([to_segment(f[2]) for f in failures]), strict=True
     ):
         caught.setdefault(kind, []).append(score < real["prediction"])
-    return {kind: fmean(own) for kind, own in caught.items()}
+    return {kind: fmean(outcomes) for kind, outcomes in caught.items()}
 
 
-def _texts(record: Record) -> Row:
-    texts, tokens = (record["source"], record["translation"]), record.get("log_probabilities")
-    return texts if tokens is None else (*texts, tuple(tokens))
+def to_segment(record: Record) -> Segment:
+    tokens = record.get("log_probabilities")
+    return Segment(
+        record["source"], record["translation"], log_probabilities=None if tokens is None else tuple(tokens)
+    )
 
 
 def _unpack(record: Record) -> list[Example]:
     group = MADE_UP if record["z"] is None else zlib.crc32(record["pair"].encode())
-    return [Example(_texts(record), record["label"], group)]
+    return [Example(to_segment(record), Label(record["label"], group))]
 
 
 def _measure(scorer: Model, records: list[Record], name: str) -> Measures:
@@ -109,12 +113,16 @@ def _measure(scorer: Model, records: list[Record], name: str) -> Measures:
         for column in ("prediction", "label", "z", "log_probability")
     )
     baseline = None if np.isnan(log_probabilities).any() else log_probabilities
-    survey = scorer.survey(((record["row"], _texts(record)) for record in records), name)
+    coverage = scorer.coverage(((record["row"], to_segment(record)) for record in records), name)
     measures = correlations(predictions, labels, z) | errors(predictions, labels)
     if measures["pearson"] is None:
         log.warning("Correlation is undefined on %s: its predictions or its labels are all equal.", name)
     measures |= certainty(predictions, z, baseline)
-    measures |= {"rows": len(records), "cut_rows": len(survey.cut), "unknown_share": survey.unknown_share}
+    measures |= {
+        "rows": len(records),
+        "cut_rows": len(coverage.cut_rows),
+        "unknown_share": coverage.unknown_share,
+    }
     constant = np.full_like(labels, scorer.label_mean.item())
     measures |= {f"constant/{key}": value for key, value in errors(constant, labels).items()}
     if baseline is not None:

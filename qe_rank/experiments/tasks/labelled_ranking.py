@@ -8,8 +8,8 @@ from datasets import Dataset
 
 from qe_rank.data.corpus import Split
 from qe_rank.experiments.tasks.ranking import Ranking, unpack_group
-from qe_rank.models.scorer import Role
-from qe_rank.ranking.stages import Group
+from qe_rank.models.roles import Role, texts_for
+from qe_rank.ranking.groups import Group
 from qe_rank.training.examples import Example, Examples
 
 
@@ -30,7 +30,9 @@ class LabelledRanking(Ranking):
 
 def _unpack(role: Role, group: Group) -> list[Example]:
     """A margin is set against the first example. In a file sorted by label, no ranker could beat that."""
-    return sorted(
-        unpack_group(role, group),
-        key=lambda own: (own.texts[1] != group["source"], zlib.crc32(own.texts[-1].encode())),
-    )
+
+    def place(example: Example) -> tuple[bool, int]:
+        segment = example.segment
+        return segment.paraphrase != segment.source, zlib.crc32(texts_for(role, segment)[-1].encode())
+
+    return sorted(unpack_group(role, group), key=place)

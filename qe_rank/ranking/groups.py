@@ -1,23 +1,23 @@
-"""Paraphrase, translate and score: from sources to groups of candidates, all through the cache."""
+"""Paraphrase, translate and score: from sources to the labelled groups that rankers learn from."""
 
 import mmap
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from itertools import chain
+from typing import TypedDict
 
 import pyarrow as pa
 from datasets import Dataset
 
 from qe_rank.data.corpus import as_dataset
-from qe_rank.generation.base import Paraphraser, Translator
-from qe_rank.metrics.base import Metric, Segment
-from qe_rank.ranking.stages import TEXTS, Group, Stages
+from qe_rank.metrics.base import Metric
+from qe_rank.ranking.stages import TEXTS, Stages
 from qe_rank.runtime.progress import progress
-from qe_rank.storage.cache import Cache
 from qe_rank.storage.files import cache_root
+from qe_rank.text.values import Segment
 
 # Sources that go through the three stages together, which bounds memory.
 BLOCK = 1024
-
 
 GROUP_SCHEMA = pa.schema(
     {
@@ -30,25 +30,32 @@ GROUP_SCHEMA = pa.schema(
     }
 )
 
-
-class CachedMetric:
-    def __init__(self, metric: Metric) -> None:
-        self.metric, self.label = metric, metric.label
-        self.cache = Cache("metric", metric.settings, pa.float64())
-
-    def score(self, segments: Sequence[Segment]) -> list[float]:
-        return [
-            value.as_py() for value in self.cache.map(self.metric.score, segments, self.metric.chunk_size)
-        ]
+Pick = tuple[int, int]  # a paraphrase of a group, and one of its beams. (0, 0) is the baseline
 
 
-class Candidates:
-    def __init__(self, paraphraser: Paraphraser, translator: Translator, metric: Metric) -> None:
-        self.paraphraser, self.translator, self.metric = paraphraser, translator, CachedMetric(metric)
-        self.stages = Stages(lambda: paraphraser, translator)
+class Group(TypedDict):
+    """One source's candidates. The first paraphrase is the source itself. No two generated ones are equal."""
+
+    row: int
+    source: str
+    reference: str
+    paraphrases: list[str]
+    translations: list[list[str]]  # [paraphrase][beam]
+    scores: list[list[float]]  # the metric of each translation
+
+
+def all_picks(group: Group) -> list[Pick]:
+    return [(index, beam) for index, texts in enumerate(group["translations"]) for beam in range(len(texts))]
+
+
+class GroupBuilder:
+    """Makes each source's `Group` with the `stages`, and labels its translations with the `metric`."""
+
+    def __init__(self, stages: Stages, metric: Metric) -> None:
+        self.stages, self.metric = stages, metric
 
     def groups(self, corpus: Dataset, beams: int, name: str) -> Dataset:
-        """Every source's `Group`, held in a nameless file so that memory stays flat."""
+        """Return every source's group, held in a nameless file so that memory stays flat."""
         cache_root().mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryFile(dir=cache_root()) as file:
             with pa.ipc.new_stream(file, GROUP_SCHEMA) as writer:
@@ -59,30 +66,30 @@ class Candidates:
         return as_dataset(pa.ipc.open_stream(pa.py_buffer(content)).read_all())
 
     def blocks(self, corpus: Dataset, beams: int, name: str) -> Iterator[list[Group]]:
+        """Yield the groups a block at a time. `name` is for the progress bar."""
         with progress(f"{name} candidates, {beams} beam(s)", len(corpus), "sources") as bar:
             for block in corpus.iter(BLOCK):
                 yield self._block(block["row"], block["source"], block["reference"], beams)
                 bar.update(len(block["row"]))
 
     def _block(self, rows: list[int], sources: list[str], references: list[str], beams: int) -> list[Group]:
-        paraphrases = self.stages.paraphrase(sources)
-        translations = self.stages.translate([text for own in paraphrases for text in own], beams)
+        wordings = self.stages.paraphrase(sources)
+        translations = self.stages.translate(list(chain(*wordings)), beams)
         groups = [
             Group(
                 row=row,
                 source=source,
                 reference=reference,
-                paraphrases=own,
-                translations=[translations[text] for text in own],
+                paraphrases=paraphrases,
+                translations=[translations[text] for text in paraphrases],
                 scores=[],
             )
-            for row, source, reference, own in zip(rows, sources, references, paraphrases, strict=True)
+            for row, source, reference, paraphrases in zip(rows, sources, references, wordings, strict=True)
         ]
         segments = [
             Segment(group["source"], text, group["reference"])
             for group in groups
-            for texts in group["translations"]
-            for text in texts
+            for text in chain(*group["translations"])
         ]
         scores = iter(self.metric.score(segments))
         for group in groups:

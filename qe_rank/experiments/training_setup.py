@@ -1,0 +1,50 @@
+"""Build what Lightning needs from a config: the recipe, and each scorer's callbacks."""
+
+from dataclasses import fields
+from pathlib import Path
+
+import torch
+from lightning import Callback
+from lightning.pytorch.utilities.exceptions import MisconfigurationException
+
+from qe_rank.errors import UserError
+from qe_rank.experiments.config import Config, bind
+from qe_rank.runtime.hardware import Hardware
+from qe_rank.training.recipe import Recipe, Schedule
+
+SCHEDULE_KEYS = [field.name for field in fields(Schedule)]
+
+
+def build_recipe(config: Config, hardware: Hardware) -> Recipe:
+    optimizer = config.factory("optimizer")
+    try:
+        optimizer([torch.zeros(1, requires_grad=True)])
+    except (ValueError, RuntimeError) as error:
+        raise UserError(f"optimizer: {error}") from error
+    schedule = {key: config.trainer[key] for key in SCHEDULE_KEYS if key in config.trainer}
+    recipe = Recipe(
+        loss=config.build("loss"),
+        optimizer=optimizer,
+        schedule=bind({"_target_": "qe_rank.training.recipe.Schedule", **schedule}, "trainer")(),
+        hardware=hardware,
+        seed=config.seed,
+        trainer_arguments=bind(config.trainer, "trainer", other_keys=SCHEDULE_KEYS).keywords,
+    )
+    if config.task == "estimator" and recipe.schedule.batch_size < 2 and not recipe.loss.sets_scale:
+        raise UserError("This loss compares the pairs of a batch, so trainer.batch_size must be 2 or more.")
+    return recipe
+
+
+def build_callbacks(config: Config, checkpoints: Path, *, has_dev: bool) -> list[Callback]:
+    """Return new callbacks for one scorer. Those that save checkpoints do so in the folder `checkpoints`."""
+    callbacks = []
+    for name, node in config.callbacks.items():
+        if not node:
+            continue
+        if str(node.get("monitor")).startswith("dev_") and not has_dev:
+            raise UserError(f"callbacks.{name} monitors {node['monitor']}, and this data has no dev set.")
+        try:
+            callbacks.append(bind(node, f"callbacks.{name}", dirpath=checkpoints)())
+        except MisconfigurationException as error:
+            raise UserError(f"callbacks.{name}: {error}") from error
+    return callbacks
