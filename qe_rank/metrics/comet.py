@@ -7,6 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from qe_rank.metrics import comet_model
 from qe_rank.metrics.base import Metric
 from qe_rank.metrics.comet_model import CHECKPOINT, CometNetwork, Hparams
 from qe_rank.runtime import hub
@@ -39,7 +40,7 @@ class Comet(Metric):
             "model": self.files.name,
             "revision": self.files.revision,
             "encoder": self.encoder_files.revision,
-            "code": fingerprint_code(Comet, CometNetwork),
+            "code": fingerprint_code(Comet, comet_model),
         }
 
     @cached_property

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy import stats
 
-from qe_rank.stats.significance import bootstrap_interval, williams_test
-
-Measures = dict[str, float | None]
+from qe_rank.stats.resampling import Measures, resample
+from qe_rank.stats.significance import williams_test
 
 
 def correlations(predictions: np.ndarray, labels: np.ndarray, z: np.ndarray) -> Measures:
@@ -24,8 +23,10 @@ def errors(predictions: np.ndarray, labels: np.ndarray) -> Measures:
 
 def certainty(predictions: np.ndarray, z: np.ndarray, baseline: np.ndarray | None) -> Measures:
     """Return a 95% interval for `pearson`, and the p-value of its lead over the baseline's."""
-    low, high = bootstrap_interval(pearson, predictions, z)
-    measures = {"pearson_low": low, "pearson_high": high}
+    measures = resample(lambda times: drawn_pearson(predictions, z, times), np.arange(len(z))).named(
+        "pearson"
+    )
+    del measures["pearson"]
     if baseline is not None:
         ours, theirs, between = pearson(predictions, z), pearson(baseline, z), pearson(predictions, baseline)
         measures["pearson_p"] = williams_test(ours, theirs, between, len(z))
@@ -36,3 +37,13 @@ def pearson(first: np.ndarray, second: np.ndarray) -> float | None:
     if np.ptp(first) == 0 or np.ptp(second) == 0:
         return None
     return float(np.corrcoef(first, second)[0, 1])
+
+
+def drawn_pearson(first: np.ndarray, second: np.ndarray, times: np.ndarray) -> np.ndarray:
+    """Return Pearson's correlation in each resample, which drew each row `times` [resamples, rows] times."""
+    if pearson(first, second) is None:
+        return np.full(len(times), np.nan)
+    weights = times / times.sum(1, keepdims=True)
+    x, y = (values - (weights * values).sum(1, keepdims=True) for values in (first, second))
+    spread = np.sqrt((weights * x * x).sum(1) * (weights * y * y).sum(1))
+    return np.where(spread > 1e-12, (weights * x * y).sum(1) / spread, np.nan)

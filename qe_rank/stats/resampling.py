@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import stats
 
-from qe_rank.stats.correlation import Measures
-from qe_rank.stats.significance import interval
 from qe_rank.stats.tally import RESAMPLES
+
+Measures = dict[str, float | None]
 
 # From how often each row is drawn, (resamples, rows), to the measure of each resample, (resamples,).
 Statistic = Callable[[np.ndarray], np.ndarray]
@@ -27,7 +27,8 @@ class Measured:
         """The keys NAME, NAME_low and NAME_high."""
         if np.isnan(self.value):
             return dict.fromkeys([name, f"{name}_low", f"{name}_high"])
-        low, high = interval(self.resamples[~np.isnan(self.resamples)])
+        defined = self.resamples[~np.isnan(self.resamples)]
+        low, high = np.percentile(defined, [2.5, 97.5]).tolist() if len(defined) else (None, None)
         return {name: self.value, f"{name}_low": low, f"{name}_high": high}
 
 

@@ -1,37 +1,8 @@
-"""Intervals and tests over rows that fit in memory. The resamples are the same in every run."""
+"""Tests of whether one thing surely beats another."""
 
-import warnings
-from collections.abc import Callable
 
 import numpy as np
 from scipy import stats
-
-from qe_rank.stats.tally import RESAMPLES
-
-
-def bootstrap_interval(
-    statistic: Callable[..., float | None], *columns: np.ndarray
-) -> tuple[float | None, float | None]:
-    """Return a 95% interval for a statistic of paired columns, over the resamples for which it is defined."""
-
-    def value(*resampled: np.ndarray) -> float:
-        return np.nan if (found := statistic(*resampled)) is None else found
-
-    if len(columns[0]) < 2:
-        return None, None
-    with warnings.catch_warnings(action="ignore"):  # of the undefined resamples, which are left out below
-        values = stats.bootstrap(
-            columns,
-            value,
-            paired=True,
-            vectorized=False,
-            n_resamples=RESAMPLES,
-            batch=50,
-            method="percentile",
-            rng=0,
-        ).bootstrap_distribution
-    defined = values[~np.isnan(values)]
-    return tuple(np.percentile(defined, [2.5, 97.5]).tolist()) if len(defined) else (None, None)
 
 
 def williams_test(

@@ -10,6 +10,7 @@ import qe_rank
 from qe_rank.data.corpus import Limit
 from qe_rank.data.sample import ParallelSample
 from qe_rank.inference.comparison import Comparison
+from qe_rank.runtime.batching import BLOCKS
 from tests.support.commands import ESTIMATOR, RANKERS, objects, predictions, write
 
 SAMPLE = ParallelSample("en", "de", Limit(train=12)).load("train")
@@ -28,7 +29,7 @@ def numbers(result):
 
 
 def test_every_way_in_gives_the_same_scores(cli, monkeypatch):
-    monkeypatch.setitem(qe_rank.runtime.batching.BLOCKS, "score", 5)
+    monkeypatch.setitem(BLOCKS, "score", 5)
     expected = pytest.approx(qe_rank.load().score(SOURCES, HALVES), abs=0.006)
     assert numbers(cli("score", *FILES, "hardware=cpu")) == expected
     assert [own.score for own in qe_rank.score(SOURCES, HALVES)] == expected
@@ -118,7 +119,7 @@ def test_a_table_keeps_its_columns_and_gains_ours(cli):
     assert "t.csv, line 2: not valid UTF-8" in cli("score", "-i", "t.csv", fails=True).err
     assert cli("score", "-i", "t.csv", "--encoding", "cp1252", "-o", "out/t.csv").out == ""
     (row,) = csv.DictReader(Path("out/t.csv").read_text("utf-8-sig").splitlines())
-    assert list(row) == ["ID", "Source", "MT", "qe_score", "qe_score_new", "qe_flags"]
+    assert list(row) == ["ID", "Source", "MT", "qe_score", "qe_score_new", "qe_flags", "qe_errors"]
     assert (row["ID"], row["MT"], row["qe_score"]) == ("007", "Es ist spät.", "1,5")
     assert json.loads(cli("score", "-i", "out/t.csv", "--json").out)["columns"]["ID"] == "007"
 
@@ -191,7 +192,7 @@ def test_a_mistake_is_named_and_changes_nothing(cli, arguments, message):
 
 def test_an_output_is_replaced_only_when_complete_and_stays_private(cli, monkeypatch):
     Path(write("out.txt", ["old"])).chmod(0o600)
-    monkeypatch.setitem(qe_rank.runtime.batching.BLOCKS, "score", 5)
+    monkeypatch.setitem(BLOCKS, "score", 5)
     with monkeypatch.context() as patch:
         add = Comparison.add
 

@@ -7,7 +7,9 @@ from hydra import compose, initialize_config_module
 
 from qe_rank import conf
 from qe_rank.cli.launch import default_name
-from qe_rank.experiments.settings import read_settings
+from qe_rank.experiments.config import Config, bind
+from qe_rank.experiments.tracking import WANDB_KEYS
+from qe_rank.experiments.training_setup import SCHEDULE_KEYS
 from tests.support.commands import RANKERS
 
 ROOT = Path(conf.__file__).parent
@@ -31,11 +33,12 @@ REQUIRED = {
 @pytest.mark.parametrize("option", OPTIONS)
 def test_every_option_composes_and_fits_its_constructors(option):
     with initialize_config_module("qe_rank.conf", version_base="1.3"):
-        settings = read_settings(compose("config", [option, *REQUIRED.get(option, [])]))
-    for key, node in settings:
-        if isinstance(node, dict):
-            factory = settings.factory(key, source="en", target="de")
-            assert factory.keywords.keys() >= node.keys() - {"_target_"}
+        config = Config.read(compose("config", [option, *REQUIRED.get(option, [])]))
+    ours = {"_target_", *SCHEDULE_KEYS, *WANDB_KEYS}
+    for key, node in (dict(config) | config.callbacks).items():
+        if isinstance(node, dict) and "_target_" in node:
+            factory = bind(node, key, other_keys=ours - {"_target_"}, source="en", target="de")
+            assert factory.keywords.keys() >= node.keys() - ours
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from qe_rank.models.backbone import Backbone
+from qe_rank.models.encoder import Encoder
 from qe_rank.models.heads import BiLstmHead
 from qe_rank.runtime import hub
 from tests.support.commands import ESTIMATOR, RANKERS, metrics, predictions
@@ -44,8 +44,8 @@ def test_constant_predictions_give_null_and_a_warning(cli, monkeypatch):
 
 
 def test_a_sweep_encodes_each_text_once(cli, monkeypatch):
-    encoded, encode = [], Backbone._encode
-    monkeypatch.setattr(Backbone, "_encode", lambda self, batch: encoded.extend(batch) or encode(self, batch))
+    encoded, encode = [], Encoder.forward
+    monkeypatch.setattr(Encoder, "forward", lambda self, batch: encoded.extend(batch) or encode(self, batch))
     cli("train", *ESTIMATOR, "loss=mse,pearson", "-m", "seed=0,1")
     assert len(encoded) == len({tuple(tokens.ids) for tokens in encoded}) > 24
 

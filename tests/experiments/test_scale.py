@@ -46,7 +46,7 @@ def test_two_ranks_tune_both_rankers_and_report_what_one_process_does(cli):
 def test_four_shards_at_once_give_the_candidates_of_one_job(cli, monkeypatch):
     succeed("candidates", *RANKERS, "shards=4", "hardware=local_parallel", "hydra.launcher.n_jobs=4")
     with monkeypatch.context() as patch:
-        patch.setattr(Cache, "_append", None)  # nothing may be missing
+        patch.setattr(Cache, "add", None)  # nothing may be missing
         cli("train", *RANKERS, "second_metric=null", "hydra.run.dir=sharded")
     monkeypatch.setenv("QE_RANK_CACHE", "another")
     cli("train", *RANKERS, "second_metric=null", "hydra.run.dir=alone")

@@ -20,12 +20,13 @@ from qe_rank.storage.cache import Cache
 from qe_rank.training.modules import Ranker, ScorerModule
 from tests.support.commands import ESTIMATOR, RANKERS, metrics, predictions
 
-# Each of its two jobs trains two rankers, each for two epochs of three batches, two batches to a step.
+# Each of its two jobs trains two rankers, each for two epochs of four batches, two batches to a step.
 SWEEP = [
     "train",
     "-m",
     *RANKERS,
     "seed=0,1",
+    "data.limit.train=8",
     "trainer.max_epochs=2",
     "trainer.checkpoint_seconds=0",
     "optimizer.lr=0.01",
@@ -68,14 +69,14 @@ def test_a_sweep_killed_at_many_points_gives_the_same_results(cli, monkeypatch):
     shutil.rmtree("cache")
     command = [*SWEEP, "hydra.sweep.dir=killed"]
     for point in [
-        (Cache, "_append", 3, signal.SIGKILL),  # while filling the cache
+        (Cache, "add", 3, signal.SIGKILL),  # while filling the cache
         (ScorerModule, "training_step", 3, signal.SIGKILL),  # within an epoch
-        (ScorerModule, "training_step", 2, signal.SIGKILL),  # between epochs, with a gradient pending
+        (ScorerModule, "training_step", 4, signal.SIGKILL),  # in the next, with a gradient pending
         (ScorerModule, "training_step", 2, signal.SIGTERM),  # pre-empted
         (Ranker, "finish", 1, signal.SIGKILL),  # trained but not saved
         (tf.PreTrainedModel, "save_pretrained", 1, signal.SIGKILL),  # half-way through saving
         (Ranking, "evaluate", 1, signal.SIGKILL),
-        (ScorerModule, "training_step", 12, signal.SIGKILL),  # near the end
+        (ScorerModule, "training_step", 16, signal.SIGKILL),  # near the end
     ]:
         run_until_signal(command, *point)
 

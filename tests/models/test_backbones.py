@@ -11,6 +11,8 @@ import qe_rank
 from qe_rank import conf
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.frozen_bert import FrozenBert
+from qe_rank.storage.runs import read_runs
+from qe_rank.text.values import Segment
 from tests.support.commands import ESTIMATOR, metrics, predictions
 
 
@@ -36,25 +38,25 @@ def test_train_save_load_and_predict(cli, caplog, backbone, head, frozen):
     sources, translations = [row["source"] for row in rows], [row["translation"] for row in rows]
     assert model.score(sources, translations) == pytest.approx([row["prediction"] for row in rows], abs=1e-4)
 
-    name = qe_rank.storage.runs.read_runs("run")[0].config["backbone.name"]
-    original = Backbone(name, frozen).model.state_dict()
-    weights = model.backbone.model.state_dict()
+    name = read_runs("run")[0].config["backbone.name"]
+    original = Backbone(name, frozen).encoder.model.state_dict()
+    weights = model.backbone.encoder.model.state_dict()
     assert all(value.dtype == torch.float32 and value.isfinite().all() for value in weights.values())
     assert all(original[key].equal(value) for key, value in weights.items()) == frozen
 
     long = "word " * 700
     odd = [
-        (sources[0], translations[0]),
-        ("", ""),
-        ("a", ""),
-        (long, long),
-        (sources[1], "Eins", "Zwei drei."),
+        Segment(sources[0], translations[0]),
+        Segment("", ""),
+        Segment("a", ""),
+        Segment(long, long),
+        Segment(sources[1], "Eins zwei drei."),
     ]
     together = model.predict(odd)
     assert together == pytest.approx([model.predict([row])[0] for row in odd], abs=1e-4)
     assert all(math.isfinite(score) and 0 <= score <= 100 for score in together)
-    assert model.predict([(sources[1], "Eins", "Vier.")]) != together[-1:]
-    model.survey(enumerate([("a", "b"), (long, "c")], 1), "the input")
+    assert model.predict([Segment(sources[1], "Eins vier.")]) != together[-1:]
+    model.coverage(enumerate([Segment("a", "b"), Segment(long, "c")], 1), "the input")
     assert "1 of the rows of the input, [2]" in caplog.text
 
 
@@ -63,12 +65,12 @@ def test_states_are_the_libraries_own_with_or_without_the_cache(name):
     pairs = [("The train is late.", "Der Zug kommt."), ("Yes.", "Ja.")]
     for cache in False, True:
         backbone = Backbone(name, frozen=True, cache=cache).eval()
-        assert isinstance(backbone.model, FrozenBert) == ("bert" in name)
-        states, mask = backbone(backbone.tokenize(pairs))
+        assert isinstance(backbone.encoder.model, FrozenBert) == ("bert" in name)
+        (batch,) = backbone(pairs)
         for row, pair in enumerate(pairs):
-            inputs = backbone.tokenize.tokenizer(*pair, return_token_type_ids=True, return_tensors="pt")
+            inputs = backbone.tokenizer.pretrained(*pair, return_token_type_ids=True, return_tensors="pt")
             expected = transformers.AutoModel.from_pretrained(name)(**inputs).last_hidden_state[0]
-            torch.testing.assert_close(states[row][mask[row]], expected, atol=1e-5, rtol=1e-5)
+            torch.testing.assert_close(batch.states[row][batch.mask[row]], expected, atol=1e-5, rtol=1e-5)
 
 
 def test_unreadable_text_is_reported(cli, caplog):

@@ -17,6 +17,7 @@ from qe_rank.models.backbone import Backbone
 from qe_rank.models.experts import ExpertHead
 from qe_rank.models.heads import MADE_UP
 from qe_rank.models.scorer import Scorer
+from qe_rank.text.values import Segment
 from tests.support.commands import metrics, predictions, write
 
 LABSE = "sentence-transformers/LaBSE"
@@ -30,23 +31,25 @@ SMALL = [
 ]
 
 
-@pytest.mark.parametrize("options", [{}, {"tuned_layers": 2}, {"tuned_layers": 1, "precision": "bfloat16"}])
+@pytest.mark.parametrize(
+    "options", [{}, {"tuned_layers": 2}, {"tuned_layers": 1, "precision": "bfloat16"}, {"precision": "int8"}]
+)
 def test_a_cut_backbone_gives_that_layers_states(options):
     backbone = Backbone(LABSE, frozen=True, cache=True, layers=3, **options).eval()
-    states, mask = backbone(backbone.tokenize(PAIRS))
-    inputs = backbone.tokenize.tokenizer(*PAIRS[1], return_token_type_ids=True, return_tensors="pt")
+    (batch,) = backbone(PAIRS)
+    inputs = backbone.tokenizer.pretrained(*PAIRS[1], return_token_type_ids=True, return_tensors="pt")
     expected = transformers.AutoModel.from_pretrained(LABSE)(
         **inputs, output_hidden_states=True
     ).hidden_states[3]
-    tolerance = 0.1 if "precision" in options else 1e-4
-    torch.testing.assert_close(states[1][mask[1]], expected[0], atol=tolerance, rtol=0)
+    tolerance = {"bfloat16": 0.1, "int8": 0.2}.get(options.get("precision"), 1e-4)
+    torch.testing.assert_close(batch.states[1][batch.mask[1]], expected[0], atol=tolerance, rtol=0)
 
 
 def test_sides_are_the_first_text_and_the_last():
     backbone = Backbone(LABSE, frozen=True, layers=1)
-    (row,) = backbone.tokenize([("a b", "c", "d e f")])
-    sides = [torch.tensor(row.ids)[side[0]] for side in backbone.sides([row], len(row.ids))]
-    assert backbone.tokenize.tokenizer.decode(sides) == ["a b", "d e f"]
+    (batch,) = backbone([("a b", "c", "d e f")])
+    sides = [torch.tensor(batch.tokens[0].ids)[batch.text_mask(text)[0]] for text in (0, -1)]
+    assert backbone.tokenizer.pretrained.decode(sides) == ["a b", "d e f"]
 
 
 def test_an_unmatched_token_shows_in_the_features():
@@ -76,7 +79,7 @@ def test_the_script_chooses_the_expert_where_the_states_cannot():
     torch.manual_seed(0)
     settings = {"ridge": 1, "size": 1, "vector_scale": 1, "dropout": 0, "alignment": True}
     head = ExpertHead(1, 2, **settings, log_probabilities=False, scripts=True)
-    (scripts,) = head.extras([("a", "Zwölf µm, 1ª"), ("a", "Robbo 回到 Erinsborough")] * 200)
+    (scripts,) = head.extras([Segment("a", "Zwölf µm, 1ª"), Segment("a", "Robbo 回到 Erinsborough")] * 200)
     features = torch.cat([torch.randn(400, len(head.centre) - 1), scripts], 1)
     labels = torch.tensor([0.8, 0.3]).repeat(200)
     head.adapt(features, labels, torch.tensor([7, 8]).repeat(200))
@@ -90,17 +93,15 @@ def test_the_control_sees_nothing_of_the_source():
         scorer = Scorer(
             "estimator", Backbone(LABSE, True, cache=True, layers=1, read_source=read_source), head
         )
-        scores = scorer.predict([("es ist spät", "es ist spät"), ("A dog.", "es ist spät")])
+        scores = scorer.predict([Segment("es ist spät", "es ist spät"), Segment("A dog.", "es ist spät")])
         assert (scores[0] == pytest.approx(scores[1], abs=1e-5)) != read_source
 
 
 def test_only_the_top_layers_are_tuned_and_they_are_saved(cli):
     cli("train", "experiment=qe_shipped", *SMALL, "backbone.tuned_layers=1", "hydra.run.dir=run")
-    tuned, original = (
-        qe_rank.load("run").backbone.model.state_dict(),
-        Backbone(LABSE, False).model.state_dict(),
-    )
-    assert {name[:15] for name in tuned if not tuned[name].equal(original[name])} == {"encoder.layer.1"}
+    tuned, original = qe_rank.load("run").backbone.encoder, Backbone(LABSE, False).encoder.model.encoder.layer
+    assert tuned.model.encoder.layer[0].output.dense.weight.equal(original[0].output.dense.weight)
+    assert not tuned.top[0].output.dense.weight.equal(original[1].output.dense.weight)
     assert not Path("run/model/backbone").exists()
 
 
@@ -121,7 +122,7 @@ def test_a_second_backbone_counts_and_is_saved_by_name(cli):
     scores = model.score(*texts)
     assert scores == pytest.approx([row["prediction"] for row in rows], abs=1e-3)
     assert not any("backbone" in name for name in load_file("run/model/head.safetensors"))
-    model.second_backbone.model.layers[0].norm.bias += torch.arange(16)
+    model.second_backbone.encoder.model.layers[0].norm.bias += torch.arange(16)
     assert model.score(*texts) != pytest.approx(scores, abs=0.01)
     assert "head=alignment" in cli("train", "backbone@second_backbone=xlmr", fails=True).err
 
@@ -129,8 +130,8 @@ def test_a_second_backbone_counts_and_is_saved_by_name(cli):
 def test_a_row_is_read_in_pieces_that_fit_both_backbones():
     head = partial(AlignmentHead, size=4, vector_scale=1, dropout=0, alignment=True, log_probabilities=False)
     scorer = Scorer("estimator", Backbone(LABSE, True, layers=1), head, Backbone(LABSE, True, max_length=16))
-    row = ("a b c d e f g h i j",) * 2
-    assert (scorer.read([row])[0].pieces, scorer.survey([(1, row)], "").cut) == (2, [1])
+    row = Segment("a b c d e f g h i j", "a b c d e f g h i j")
+    assert (scorer.read([row])[0].flags, scorer.coverage([(1, row)], "").cut_rows) == (["pieces"], [1])
 
 
 def test_two_backbones_features_keep_each_kind_together():
@@ -173,5 +174,5 @@ def test_made_up_failures_are_what_they_are_called():
 
 
 def test_a_long_run_of_letters_is_read_or_reported_and_never_scored_as_one_unknown_word():
-    read, unread = qe_rank.load().read([("a", "ab" * 70), ("a", "ab" * 700)])
+    read, unread = qe_rank.load().read([Segment("a", "ab" * 70), Segment("a", "ab" * 700)])
     assert (read.score is None, unread.score is None) == (False, True)

@@ -34,6 +34,21 @@ def test_a_new_process_reproduces_the_scores_without_hydra():
     assert {file.suffix for file in Path("model").rglob("*.*")} == {".json", ".safetensors"}
 
 
+def test_a_saved_model_is_as_readable_as_any_other_file():
+    save(frozen=False)
+    Path("plain").touch()
+    assert {file.stat().st_mode for file in Path("model").rglob("*.*")} == {Path("plain").stat().st_mode}
+
+
+def test_tuned_layers_over_a_local_backbone_are_saved_with_it():
+    local = str(shutil.copytree(hub.fetch(BERT).folder, "local"))
+    head = partial(AttentionHead, sizes=[4], dropout=0)
+    scorer = Scorer("estimator", Backbone(local, True, tuned_layers=1), head)
+    scorer.backbone.encoder.top[0].output.dense.bias.data[0] = 3
+    save_scorer(scorer, Path("model"))
+    assert qe_rank.load("model").score(*TEXTS) == pytest.approx(scorer.score(*TEXTS))
+
+
 def test_a_model_outlives_the_folder_that_its_backbone_came_from():
     scores = save(str(shutil.copytree(hub.fetch(BERT).folder, "local")))
     shutil.rmtree("local")
@@ -57,7 +72,7 @@ def test_format_2_still_opens():
     """As above. This one has a cut backbone, a tuned layer and a margin."""
     model = qe_rank.load(Path(__file__).with_name("format_2"))
     assert (model.role, model.backbone.layers, model.margin) == ("input_ranker", 3, 0.25)
-    assert model.backbone.model.encoder.layer[2].output.dense.bias.tolist() == [0.5] * 16
+    assert model.backbone.encoder.top[0].output.dense.bias.tolist() == [0.5] * 16
     assert len(set(model.score(*TEXTS))) == 2
 
 

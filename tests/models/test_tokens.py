@@ -18,21 +18,32 @@ LIMITS = {
 
 @pytest.mark.parametrize("name", LIMITS)
 def test_a_pair_is_joined_as_its_own_tokenizer_joins_it(name):
-    tokenize = Backbone(name, frozen=True).tokenize
+    tokenize = Backbone(name, frozen=True).tokenizer
     pair = ("The train is late.", "Der Zug hat Verspätung.")
-    (tokens,), own = tokenize([pair]), tokenize.tokenizer(*pair, return_token_type_ids=True)
-    assert tokens.ids == own.input_ids
+    (tokens,), expected = tokenize([pair]), tokenize.pretrained(*pair, return_token_type_ids=True)
+    assert tokens.ids == expected.input_ids
     assert tokenize.max_length == LIMITS[name]
-    if any(own.token_type_ids):
-        assert tokenize.segment_ids(tokens) == own.token_type_ids
+    if any(expected.token_type_ids):
+        assert tokens.segment_ids == expected.token_type_ids
     with pytest.raises(UserError, match="at most"):
         Backbone(name, frozen=True, max_length=LIMITS[name] + 1 if "xlnet" not in name else 10**31)
 
 
+@pytest.mark.parametrize("name", ["google-bert/bert-base-multilingual-cased", "FacebookAI/xlm-roberta-base"])
+def test_each_token_knows_its_characters(name):
+    texts = ("The train is late.", "Der Zug kommt.")
+    (tokens,) = Backbone(name, frozen=True).tokenizer([texts])
+    for text, place, offsets in zip(texts, tokens.places, tokens.offsets, strict=True):
+        assert len(place) == len(offsets)
+        assert {at for start, end in offsets for at in range(start, end)} >= {
+            at for at, character in enumerate(text) if character != " "
+        }
+
+
 def test_a_special_token_in_a_text_stays_text():
-    tokenize = Backbone("google-bert/bert-base-multilingual-cased", frozen=True).tokenize
+    tokenize = Backbone("google-bert/bert-base-multilingual-cased", frozen=True).tokenizer
     (tokens,) = tokenize([("a [SEP] b", "c")])
-    assert tokens.ids.count(tokenize.tokenizer.sep_token_id) == 2
+    assert tokens.ids.count(tokenize.pretrained.sep_token_id) == 2
 
 
 @given(st.lists(st.integers(0, 30), min_size=1, max_size=3), st.integers(3, 60))

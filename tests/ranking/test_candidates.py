@@ -1,9 +1,9 @@
 from datasets import Dataset
+from qe_rank.ranking.candidates import Candidates
 
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric
 from qe_rank.ranking import candidates
-from qe_rank.ranking.candidates import Candidates
 
 
 class Stages(Paraphraser, Translator, Metric):

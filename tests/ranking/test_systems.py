@@ -1,7 +1,6 @@
 from types import SimpleNamespace
 
 import pytest
-
 from qe_rank.ranking.selectors import Cascade, Joint
 from qe_rank.ranking.systems import choose
 

@@ -2,14 +2,14 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from qe_rank.ranking.choices import Candidate, Choice, Judges
+from qe_rank.ranking.rankers import Rankers
+from qe_rank.ranking.voting import Vote
 
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.models.scorer import Reading
-from qe_rank.ranking.choices import Candidate, Choice, Judges
 from qe_rank.ranking.drift import Drift, keeps_facts
-from qe_rank.ranking.rankers import Rankers
 from qe_rank.ranking.stages import Stages
-from qe_rank.ranking.voting import Vote
 from qe_rank.stats.significance import safe_margin
 
 SOURCE = "we walked to the station, and then we took a bus."

@@ -3,7 +3,8 @@ import pytest
 from scipy import stats
 
 from qe_rank.stats.correlation import certainty, correlations, errors, pearson
-from qe_rank.stats.significance import paired_bootstrap, williams_test
+from qe_rank.stats.significance import williams_test
+from qe_rank.stats.tally import mean_gain
 
 
 def test_measures_are_scipys():
@@ -43,9 +44,7 @@ def test_williams_p_values_are_uniform_between_equal_predictors():
 
 def test_the_paired_bootstrap_is_close_to_a_t_test():
     gains = np.random.default_rng(1).normal(0.15, 1, 400)
-    found, test = paired_bootstrap(gains), stats.ttest_1samp(gains, 0)
-    assert [found["gain_low"], found["gain_high"]] == pytest.approx(
-        list(test.confidence_interval()), abs=0.015
-    )
-    assert found["gain_p"] == pytest.approx(test.pvalue / 2, abs=0.02)
-    assert paired_bootstrap(np.zeros(5))["gain_p"] == 1
+    found, test = mean_gain(gains, one_sided=True), stats.ttest_1samp(gains, 0)
+    assert [found.low, found.high] == pytest.approx(list(test.confidence_interval()), abs=0.015)
+    assert found.p == pytest.approx(test.pvalue / 2, abs=0.02)
+    assert mean_gain(np.zeros(5), one_sided=True).p == 1

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qe_rank.errors import UserError
+from qe_rank.runtime.cached import cached_map
 from qe_rank.runtime.meter import Meter
 from qe_rank.storage.cache import Cache
 
@@ -25,9 +26,8 @@ class Upper:
 
 
 def fetch(compute, items, chunk_size=2, size=None, **settings):
-    return [
-        value.as_py() for value in Cache("upper", settings, pa.string()).map(compute, items, chunk_size, size)
-    ]
+    cache = Cache("upper", settings, pa.string())
+    return [value.as_py() for value in cached_map(compute, items, cache, chunk_size=chunk_size, size=size)]
 
 
 @given(st.lists(st.lists(st.text(max_size=3), max_size=8), max_size=4), st.integers(1, 4), st.booleans())
@@ -37,7 +37,9 @@ def test_each_item_is_computed_once_and_returned_in_order(calls, chunk_size, sor
     for items in calls:
         expected = [text.upper() for text in items]
         assert fetch(upper, items, chunk_size, len if sort else None, **settings) == expected
-        assert [value.as_py() for value in lasting.map(upper, items, chunk_size)] == expected
+        assert [
+            value.as_py() for value in cached_map(upper, items, lasting, chunk_size=chunk_size)
+        ] == expected
     assert sorted(upper.seen) == sorted({text for items in calls for text in items})
 
 
@@ -74,9 +76,22 @@ def test_a_torn_file_is_computed_again(tmp_path, kept):
     assert fetch(Upper(), ["a", "b"]) == ["A", "B"]
 
 
+@given(st.integers(0, 10_000), st.integers(1, 200), st.sampled_from([0, 255]))
+def test_bytes_overwritten_anywhere_in_a_file_give_no_wrong_value(start, count, filler):
+    items, settings = [f"text {number}" for number in range(30)], {"example": uuid.uuid4().hex}
+    fetch(Upper(), items, 30, **settings)
+    (file,) = Cache("upper", settings, pa.string()).folder.glob("*.arrow")
+    content = bytearray(file.read_bytes())
+    start %= len(content)
+    content[start : start + count] = [filler] * len(content[start : start + count])
+    file.write_bytes(content)
+    assert fetch(Upper(), items, **settings) == [text.upper() for text in items]
+    assert fetch(None, items, **settings) == [text.upper() for text in items]  # and it stays mended
+
+
 def test_clearing_the_cache_under_a_job_gives_no_wrong_value(tmp_path):
     def clear_then_compute(texts):
-        shutil.rmtree(tmp_path / "cache")
+        shutil.rmtree(tmp_path / "cache", ignore_errors=True)
         return texts
 
     with pytest.raises(UserError, match="was cleared"):
@@ -85,7 +100,7 @@ def test_clearing_the_cache_under_a_job_gives_no_wrong_value(tmp_path):
 
 def test_reading_many_files_holds_none_open():
     before = len(list(Path("/dev/fd").iterdir()))
-    values = Cache("upper", {}, pa.string()).map(Upper(), list("abcdefgh"), chunk_size=1)
+    values = cached_map(Upper(), list("abcdefgh"), Cache("upper", {}, pa.string()), chunk_size=1)
     assert len(list(Path("/dev/fd").iterdir())) == before
     assert values[-1].as_py() == "H"
 
@@ -106,9 +121,9 @@ def test_a_meter_counts_what_cached_items_cost_once(monkeypatch):
         clock[0] += 10 * len(items)
         return items
 
-    Cache("stage", {}, pa.int64()).map(compute, [1, 2, 3], 2)
+    cached_map(compute, [1, 2, 3], Cache("stage", {}, pa.int64()), chunk_size=2)
     cache = Cache("stage", {}, pa.int64())
     with Meter() as meter:
         for _ in range(2):
-            cache.map(compute, [1, 1, 3, 4], 2)
+            cached_map(compute, [1, 1, 3, 4], cache, chunk_size=2)
     assert meter.seconds == 30

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qe_rank.text.segmentation import clauses, halve, join, passages
+from qe_rank.text.segmentation import clauses, halving_points, join, passages
 
 TEXT = st.text("ab .,!。字\n\u0301", max_size=80)
 
@@ -14,15 +14,13 @@ def test_passages_fit_and_lose_nothing(text, size):
 
 
 @given(TEXT.filter(lambda text: len(text) > 1), TEXT)
-def test_halving_loses_nothing_and_shortens_the_longest(first, second):
-    starts, ends = halve((first, second))
-    assert (starts[0] + ends[0], starts[1] + ends[1]) == (first, second)
-    assert sum(map(len, starts)) < len(first + second) > sum(map(len, ends))
+def test_halving_leaves_something_in_both_halves(first, second):
+    assert 0 < sum(halving_points((first, second))) < len(first + second)
 
 
 def test_texts_with_as_many_sentences_are_halved_at_the_same_one():
     texts = "A long first sentence. Short one. Last one.", "短。这是一个很长很长很长的句子。完。"
-    assert halve(texts)[0] == ("A long first sentence. ", "短。")
+    assert halving_points(texts) == [len("A long first sentence. "), len("短。")]
 
 
 def test_a_short_clause_joins_its_neighbour():

@@ -13,8 +13,9 @@ from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import AttentionHead, BiLstmHead
 from qe_rank.models.losses import ListwiseLoss, MseLoss, PearsonLoss
 from qe_rank.models.scorer import Scorer
-from qe_rank.reporting.tracking import Tracker
 from qe_rank.runtime.hardware import Hardware
+from qe_rank.storage.runs import RunFolder
+from qe_rank.text.values import Label, Segment
 from qe_rank.training.examples import Example, Examples
 from qe_rank.training.recipe import Recipe, Schedule
 
@@ -27,19 +28,29 @@ GPU = pytest.param("gpu", marks=pytest.mark.skipif(not torch.cuda.is_available()
 
 def fit(role, head, loss, frozen, epochs=60, lr=0.01, accelerator="cpu", watch=None):
     """Train on the twelve rows, and return the scores for them."""
-    rows = [(r["source"], *["same"] * (role == "output_ranker"), r["translation"]) for r in RECORDS]
+    rows = [
+        Segment(
+            r["source"], r["translation"], paraphrase=r["translation"] if role == "input_ranker" else "same"
+        )
+        for r in RECORDS
+    ]
     data = Examples(
         Dataset.from_dict({"row": range(12), "label": LABELS}),
-        lambda record: [Example(rows[record["row"]], record["label"], record["row"] // 3)],
+        lambda record: [Example(rows[record["row"]], Label(record["label"], record["row"] // 3))],
     )
     torch.manual_seed(0)
     scorer = Scorer(role, Backbone("google-bert/bert-base-multilingual-cased", frozen, cache=not watch), head)
     if watch:
-        scorer.backbone.model.register_forward_pre_hook(lambda module, _: watch(module))
+        scorer.backbone.encoder.model.register_forward_pre_hook(lambda module, _: watch(module))
     recipe = Recipe(
-        loss, partial(torch.optim.AdamW, lr=lr), Schedule(epochs, 12), Hardware(accelerator), seed=0
+        loss=loss,
+        optimizer=partial(torch.optim.AdamW, lr=lr),
+        schedule=Schedule(batch_size=12),
+        hardware=Hardware(accelerator),
+        seed=0,
+        trainer_arguments={"max_epochs": epochs},
     )
-    recipe.fit(scorer, data, Examples(data.records.select([]), data.unpack), Path("checkpoint"), Tracker())
+    recipe.fit(scorer, data, Examples(data.records.select([]), data.unpack), folder=RunFolder(Path("run")))
     return np.array(scorer.predict(rows))
 
 
