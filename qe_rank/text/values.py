@@ -6,6 +6,21 @@ from typing import Literal
 Side = Literal["source", "translation"]
 Severity = Literal["minor", "major", "critical"]
 
+PASS_LINE = 70  # a score under this means that a person should look at the segment
+
+
+@dataclass(frozen=True, slots=True)
+class InlineCode:
+    """A tag or placeholder that an XLIFF or TMX file keeps beside a segment's text.
+
+    Args:
+        name: Equal for the same code in the source and in the translation.
+        position: How many characters of the text come before it.
+    """
+
+    name: str
+    position: int
+
 
 @dataclass(frozen=True, slots=True)
 class Segment:
@@ -19,6 +34,8 @@ class Segment:
         log_probabilities: The translator's own log-probability for each token of the translation.
         source_language: A code such as `en`, where it is known.
         target_language: The language that the translation should be in, where it is known.
+        source_codes: The source's inline codes, which are not in its text.
+        translation_codes: The translation's inline codes.
     """
 
     source: str
@@ -28,13 +45,16 @@ class Segment:
     log_probabilities: tuple[float, ...] | None = None
     source_language: str | None = None
     target_language: str | None = None
+    source_codes: tuple[InlineCode, ...] = ()
+    translation_codes: tuple[InlineCode, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
     """An error in `text`, which is characters `start` to `end` of one side. `end` is exclusive.
 
-    A span in the source marks what the translation leaves out.
+    A span in the source marks what the translation leaves out. `kind` is the flag of the check that found
+    the error, or `meaning` if the model found it.
     """
 
     side: Side
@@ -42,6 +62,7 @@ class Span:
     end: int
     text: str
     severity: Severity
+    kind: str = "meaning"
 
     def __str__(self) -> str:
         where = "in the source" if self.side == "source" else "in the translation"
