@@ -32,7 +32,7 @@ class Record(NamedTuple):
     columns: Mapping[str, list[str]]
 
     def values(self, role: str, parse: Callable[[Any, str], Value]) -> list[Value]:
-        """The row's value in each column of a role, if it has any."""
+        """Return the row's value in each column of a role, if it has any."""
         return [parse(self.fields[title], f"{self.where}: {title}") for title in self.columns.get(role, ())]
 
 
@@ -125,7 +125,7 @@ def _is_blank(cell: Any) -> bool:
 
 
 def number(cell: Any, where: str) -> float:
-    """A finite number, written with a decimal point or a decimal comma."""
+    """Parse a finite number, written with a decimal point or a decimal comma."""
     try:
         value = float(cell.replace(",", ".").replace("−", "-") if isinstance(cell, str) else cell)
     except (TypeError, ValueError):
@@ -136,5 +136,6 @@ def number(cell: Any, where: str) -> float:
 
 
 def numbers(cell: Any, where: str) -> tuple[float, ...]:
-    """A list of numbers, or a text of them with spaces between."""
-    return tuple(number(own, where) for own in (cell if isinstance(cell, list) else str(cell or "").split()))
+    """Parse a list of numbers, or a text of them with spaces between."""
+    values = cell if isinstance(cell, list) else str(cell or "").split()
+    return tuple(number(value, where) for value in values)

@@ -19,8 +19,6 @@ DELIMITERS = "\t;,"
 QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 LONE_CR = "\udffe"  # stands in for one while `csv` reads, since that would end the row there
 
-csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT))
-
 
 def read_delimited(
     file: IO[bytes], name: str, columns: Columns, encoding: str, quoting: Quoting | None, usual: str = "\t"
@@ -62,6 +60,7 @@ def _literal(lines: Lines, delimiter: str) -> Iterator[Cells]:
 
 
 def _unquoted(lines: Lines, delimiter: str, name: str) -> Iterator[Cells]:
+    csv.field_size_limit(max(csv.field_size_limit(), LINE_LIMIT))  # `csv` has no limit for one reader
     shielded = (re.sub(r"\r(?!\n?$)", LONE_CR, line) for line in lines())
     reader, start = csv.reader(shielded, delimiter=delimiter, strict=True), 1
     try:

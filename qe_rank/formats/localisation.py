@@ -80,7 +80,7 @@ def _variants(unit: Any) -> dict[str, str]:
 def _language(code: str, languages: dict[str, None]) -> str:
     """`fr` stands for `fr-ca` where that is the only French."""
     code = code.lower()
-    kin = [own for own in languages if re.split("[-_]", own)[0] == re.split("[-_]", code)[0]]
+    kin = [other for other in languages if re.split("[-_]", other)[0] == re.split("[-_]", code)[0]]
     return kin[0] if len(kin) == 1 and (kin[0].startswith(code) or code.startswith(kin[0])) else code
 
 

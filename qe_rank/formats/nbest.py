@@ -44,7 +44,7 @@ def candidate_texts(cell: Any, where: str) -> list[str]:
     """From a list of texts, or of objects with a `text`."""
     if not isinstance(cell, list):
         raise UserError(f"{where} should be a list of texts.")
-    return [segment(own.get("text", own) if isinstance(own, dict) else own, where) for own in cell]
+    return [segment(item.get("text", item) if isinstance(item, dict) else item, where) for item in cell]
 
 
 def _moses(content: Iterable[str], name: str) -> Iterator[Entry]:
@@ -83,7 +83,7 @@ def _gather(entries: Iterable[Entry], name: str, sources: Sources | None) -> Ite
             query = "SELECT text FROM entries WHERE source = ? AND kind = ? ORDER BY rowid"
             return [text for (text,) in database.execute(query, (source, kind))]
 
-        def own_sources() -> Iterator[str]:
+        def listed_sources() -> Iterator[str]:
             for number in range(needed):
                 if not (found := find(number, "S")):
                     raise UserError(f"{name} does not hold source {number}. Give the sources' file too.")
@@ -91,7 +91,7 @@ def _gather(entries: Iterable[Entry], name: str, sources: Sources | None) -> Ite
 
         ((needed,),) = database.execute("SELECT coalesce(max(source) + 1, 0) FROM entries")
         count, missing = 0, None
-        for count, source in enumerate(sources.lines if sources else own_sources(), 1):
+        for count, source in enumerate(sources.lines if sources else listed_sources(), 1):
             where = f"{sources.name if sources else name}, line {count}"
             candidates = find(count - 1, "D") or find(count - 1, "H")  # D is H, detokenised
             missing = missing or (where if source.strip() and not candidates else None)
@@ -113,7 +113,7 @@ def _from_json(content: Iterator[str], name: str, sources: Sources | None) -> It
             fewer, more = number - 1, number + sum(1 for _ in pairs)
             ours, theirs = (fewer, more) if source is None else (more, fewer)
             raise UserError(f"{sources.name} has {ours} segments, but {name} has {theirs}.")
-        if any(own.strip() != source.strip() for own in record.values("source", segment)):
+        if any(text.strip() != source.strip() for text in record.values("source", segment)):
             raise UserError(f"{record.where} has another source than {sources.name}, line {number}.")
         yield Record(
             record.where, record.fields | {"source": source}, {**record.columns, "source": ["source"]}

@@ -18,13 +18,13 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
         with suppress(OSError, ValueError):
             read.append(os.fstat(sys.stdin.fileno()) if path == STDIN else path.stat())
     for number, path in enumerate(outputs):
-        if path.exists() and any(os.path.samestat(path.stat(), own) for own in read):
+        if path.exists() and any(os.path.samestat(path.stat(), status) for status in read):
             raise UserError(f"{path} is an input, so it will not be overwritten. Choose another name.")
-        if path.resolve() in [own.resolve() for own in outputs[:number]]:
+        if path.resolve() in [earlier.resolve() for earlier in outputs[:number]]:
             raise UserError(f"{path} is named as two outputs.")
         if path.exists() and not path.is_file():
             raise UserError(f"{path} is not a plain file, so it cannot be an output.")
-        folder = next(own for own in path.resolve().parents if own.exists())
+        folder = next(parent for parent in path.resolve().parents if parent.exists())
         if not (folder.is_dir() and os.access(folder, os.W_OK)) or (
             path.exists() and not os.access(path, os.W_OK)
         ):
@@ -33,7 +33,7 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A draft of `path`. A link stays a link, and a private file stays private."""
+    """Yield a draft of `path`. A link stays a link, and a private file stays private."""
     with atomic(path.resolve()) as draft:
         draft.touch()
         if path.exists():

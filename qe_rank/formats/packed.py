@@ -23,10 +23,10 @@ def read_xlsx(file: IO[bytes], name: str, columns: Columns, sheet: str | None) -
         _check_expansion(name, sum(m.file_size for m in members), sum(m.compress_size for m in members))
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it drops
             book = openpyxl.load_workbook(file, read_only=True, data_only=True)
-        sheets = {own.title: own for own in book.worksheets if sheet in (None, own.title)}
+        sheets = {page.title: page for page in book.worksheets if sheet in (None, page.title)}
         if not sheets:
             raise UserError(f"{name} has no sheet {sheet!r}. It has {', '.join(book.sheetnames)}.")
-        fitting = [title for title, own in sheets.items() if find_header(filled(_rows(own)), columns)[1]]
+        fitting = [title for title, page in sheets.items() if find_header(filled(_rows(page)), columns)[1]]
         if len(fitting) > 1:
             raise UserError(f"{name} has a table in each of the sheets {', '.join(fitting)}. Name one sheet.")
         yield from grid_records(_rows(sheets[(fitting or list(sheets))[0]]), columns, name, ragged=True)

@@ -55,13 +55,15 @@ def read_table(path: Path, columns: Columns, dialect: Dialect) -> Iterator[Recor
 
 def read_parallel(paths: Mapping[str, Sequence[Path]], encoding: str) -> Iterator[Record]:
     """Parallel text as a table. A column is called by its role or, where several share one, by its file."""
-    columns = {role: [name_of(path) if len(own) > 1 else role for path in own] for role, own in paths.items()}
+    columns = {
+        role: [name_of(path) if len(files) > 1 else role for path in files] for role, files in paths.items()
+    }
     titles = list(chain(*columns.values()))
     if len(set(titles)) < len(titles):
         raise UserError(f"{max(titles, key=titles.count)} is given twice.")
-    files = list(chain(*paths.values()))
-    for number, row in enumerate(parallel_lines(files, encoding), 1):
-        yield Record(f"{name_of(files[-1])}, line {number}", dict(zip(titles, row, strict=True)), columns)
+    all_files = list(chain(*paths.values()))
+    for number, row in enumerate(parallel_lines(all_files, encoding), 1):
+        yield Record(f"{name_of(all_files[-1])}, line {number}", dict(zip(titles, row, strict=True)), columns)
 
 
 def read_json_lines(lines: Iterator[str], name: str, columns: Columns) -> Iterator[Record]:

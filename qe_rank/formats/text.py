@@ -17,7 +17,6 @@ SEGMENT_LIMIT = 100_000
 
 # No decoder yields a lone surrogate, so one can mark bad bytes until their line is known.
 INVALID = "\udfff"
-codecs.register_error("qe_rank.mark", lambda error: (INVALID, error.end))
 
 
 def name_of(path: Path) -> str:
@@ -40,6 +39,7 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
 def decode_lines(file: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
     """Each line with its ending. Only LF or CRLF ends one: `str.splitlines` would split at U+2028 too."""
     advice = "Save the file as UTF-8, or give its encoding: cp1252, say, or utf-8,utf-16 for two that differ."
+    codecs.register_error("qe_rank.mark", lambda error: (INVALID, error.end))
     try:
         text = io.TextIOWrapper(file, encoding, "qe_rank.mark", newline="\n")
     except LookupError as error:

@@ -72,7 +72,7 @@ def json_line(value: Any) -> str:
 
 def _finite(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _finite(own) for key, own in value.items()}
+        return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_finite, value))
     return None if isinstance(value, float) and value - value != 0 else value
@@ -119,7 +119,9 @@ def _write_parquet(path: Path, header: list[str], rows: Spool[Fields]) -> None:
             except (pa.ArrowException, OverflowError):
                 schemas[title] = pa.schema({title: pa.string()})
                 mixed.add(title)
-    with pq.ParquetWriter(path, schema := pa.schema([own.field(0) for own in schemas.values()])) as writer:
+    with pq.ParquetWriter(
+        path, schema := pa.schema([column.field(0) for column in schemas.values()])
+    ) as writer:
         for block in chunked(rows, 4096):
             typed = [row | {title: _text(row.get(title)) for title in mixed} for row in block]
             writer.write_table(pa.Table.from_pylist(typed, schema))

@@ -32,7 +32,7 @@ def test_every_way_in_gives_the_same_scores(cli, monkeypatch):
     monkeypatch.setitem(BLOCKS, "score", 5)
     expected = pytest.approx(qe_rank.load().score(SOURCES, HALVES), abs=0.006)
     assert numbers(cli("score", *FILES, "hardware=cpu")) == expected
-    assert [own.score for own in qe_rank.score(SOURCES, HALVES)] == expected
+    assert [row.score for row in qe_rank.score(SOURCES, HALVES)] == expected
     assert numbers(cli("score", "-s", "src.txt", "-t", "-", stdin=Path("mt.txt").read_bytes())) == expected
     table = Path(write("t.tsv", ["src\tmt", *map("\t".join, zip(SOURCES, HALVES, strict=True))]))
     assert numbers(cli("score", "-i", "-", stdin=table.read_bytes())) == expected
@@ -73,7 +73,7 @@ def test_copied_prose_is_capped_and_a_copied_title_is_left_to_the_model():
     estimator = qe_rank.load()
     estimator.intercept.fill_(100)
     found = qe_rank.score(texts, texts, model=estimator)
-    assert [(own.score, own.flags) for own in found] == [(25, ["untranslated"]), (100, ["untranslated"])]
+    assert [(row.score, row.flags) for row in found] == [(25, ["untranslated"]), (100, ["untranslated"])]
 
 
 def test_systems_are_compared_in_sacrebleus_corpus_scores(cli):
@@ -94,8 +94,8 @@ def test_systems_are_compared_in_sacrebleus_corpus_scores(cli):
 
 
 def test_bleu_knows_chinese_by_its_script():
-    (own,) = qe_rank.score(["It is late."], ["火车又晚点了"], ["火车晚点了"])
-    assert own.metrics["bleu"] == pytest.approx(
+    (row,) = qe_rank.score(["It is late."], ["火车又晚点了"], ["火车晚点了"])
+    assert row.metrics["bleu"] == pytest.approx(
         sacrebleu.sentence_bleu("火车又晚点了", ["火车晚点了"], tokenize="zh").score
     )
 
@@ -238,5 +238,5 @@ def test_each_file_may_have_its_own_encoding(cli):
     (chosen,) = objects(
         cli("rerank", *FILES[:2], "--nbest", "nbest.txt", "--json", "--encoding=utf-8,utf-16").out
     )
-    assert [(own["source"], own["translation"]) for own in (scored, chosen)] == [("A café", "Zwölf")] * 2
+    assert [(row["source"], row["translation"]) for row in (scored, chosen)] == [("A café", "Zwölf")] * 2
     assert "each of src.txt, mt.txt" in cli("score", *FILES, "--encoding=a,b,c", fails=True).err

@@ -31,7 +31,7 @@ EXPECTED = [("one", ["eins", "None"]), ("", []), ("three", ["drei\u2028."])]
 
 def read(lines, sources=SOURCES):
     records = read_nbest(Path(write("list", lines)), sources and Path(write("src", sources)), "utf-8")
-    return [(own.fields["source"], *own.values("candidates", candidate_texts)) for own in records]
+    return [(record.fields["source"], *record.values("candidates", candidate_texts)) for record in records]
 
 
 @pytest.mark.parametrize("kind", LISTS)

@@ -38,7 +38,7 @@ def read(name, content=None, named=None, **dialect):
     records = read_table(
         Path(name), Columns(("source", "translation"), named=named or {}), Dialect(**dialect)
     )
-    return [(*own.values("source", segment), *own.values("translation", segment)) for own in records]
+    return [(*record.values("source", segment), *record.values("translation", segment)) for record in records]
 
 
 def delimited(rows, **options):
@@ -260,7 +260,7 @@ def test_the_public_samples(real_data):
 
 def test_a_csv_file_of_one_column_has_csv_quoting():
     Path("t.csv").write_text('source\n"Yes, sir."\n')
-    assert [own.fields for own in read_table(Path("t.csv"), Columns(("source",)), Dialect())] == [
+    assert [record.fields for record in read_table(Path("t.csv"), Columns(("source",)), Dialect())] == [
         {"source": "Yes, sir."}
     ]
 
