@@ -58,6 +58,9 @@ hardware:
 # It may be a list of two rankers or, for `evaluate`, of estimators to average.
 model: null
 
+# Other systems to judge beside an estimator, on the last split of evaluate_on: +peers.NAME=FILE
+peers: {}
+
 # For `candidates`: the number of jobs to split into, and which of them this is.
 shards: 1
 shard: 0

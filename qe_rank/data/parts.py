@@ -8,8 +8,8 @@ from typing import Any
 import pydantic
 
 from qe_rank.data.corpus import LabelledCorpus
-from qe_rank.data.own import OwnCorpus
-from qe_rank.data.own_labels import OwnLabels
+from qe_rank.data.user_corpus import UserCorpus
+from qe_rank.data.user_labels import UserLabels
 from qe_rank.errors import UserError
 
 STRICT = pydantic.ConfigDict(extra="forbid", arbitrary_types_allowed=True, coerce_numbers_to_str=True)
@@ -51,7 +51,7 @@ def build_part(name: str, config: dict[str, Any]) -> Part:
         raise UserError(f"{key}.{'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from error
     weight = checked.pop("weight")
     corpus = target(**checked)
-    corpus = OwnLabels(corpus) if isinstance(corpus, OwnCorpus) else corpus
+    corpus = UserLabels(corpus) if isinstance(corpus, UserCorpus) else corpus
     if not isinstance(corpus, LabelledCorpus):
         raise UserError(f"{key} has no translations with scores, so it cannot be in a mix.")
     return Part(corpus, weight)

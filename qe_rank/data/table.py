@@ -5,8 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from qe_rank.data.corpus import Limit, Paths, files_by_split
-from qe_rank.data.own import OwnCorpus, Share
 from qe_rank.data.scales import Scale
+from qe_rank.data.user_corpus import Share, UserCorpus
 from qe_rank.formats.columns import Columns, Record
 from qe_rank.formats.tables import Dialect, read_table
 
@@ -23,7 +23,7 @@ class ColumnNames:
     pair: str | None = None
 
 
-class TableFiles(OwnCorpus):
+class TableFiles(UserCorpus):
     """Each split is one table or several. `columns` and `dialect` hold for all of them."""
 
     def __init__(

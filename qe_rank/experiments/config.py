@@ -33,6 +33,7 @@ class Config(pydantic.BaseModel):
     evaluate_on: list[Literal["dev", "test"]]
     objective: str | None
     model: str | list[str] | None
+    peers: dict[str, str | list[str] | dict[str, str | list[str]] | None] = {}
     shard: pydantic.NonNegativeInt
     shards: pydantic.PositiveInt
     backbone: Node
@@ -119,7 +120,7 @@ def _build_nested(value: Any, key: str) -> Any:
     """Build every node with a `_target_` inside an argument, such as a trainer's profiler."""
     if isinstance(value, list):
         return [_build_nested(item, f"{key}.{place}") for place, item in enumerate(value)]
-    if not isinstance(value, dict):
+    if not isinstance(value, dict) or key.startswith("data."):  # a mix builds its parts, which have weights
         return value
     if "_target_" in value:
         return bind(value, key)()

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from qe_rank.data.corpus import Corpus, LabelledCorpus, ParallelCorpus
-from qe_rank.data.own import OwnCorpus
-from qe_rank.data.own_labels import OwnGroups, OwnLabels
+from qe_rank.data.user_corpus import UserCorpus
+from qe_rank.data.user_labels import UserGroups, UserLabels
 from qe_rank.errors import UserError
 from qe_rank.experiments.components import build_metrics, build_stages
 from qe_rank.experiments.config import Config
@@ -48,14 +48,15 @@ class Job(ABC):
         """Return the task that trains or judges scorers of these roles on the config's data."""
         config, corpus = self.config, self.corpus
         if "estimator" in roles:
-            corpus = OwnLabels(corpus) if isinstance(corpus, OwnCorpus) else corpus
+            corpus = UserLabels(corpus) if isinstance(corpus, UserCorpus) else corpus
             if not isinstance(corpus, LabelledCorpus):
                 raise UserError("An estimator needs translations with scores, such as data=mlqe/en-de.")
+            options = config.build("estimator")
             return Estimation(
-                corpus, config.evaluate_on, training=training, options=config.build("estimator")
+                corpus, config.evaluate_on, training=training, options=options, peers=config.peers
             )
-        if isinstance(corpus, OwnCorpus) and corpus.has_labelled_rivals():
-            groups = OwnGroups(corpus, [ROLES[role][-1] for role in roles])
+        if isinstance(corpus, UserCorpus) and corpus.has_labelled_rivals():
+            groups = UserGroups(corpus, [ROLES[role][-1] for role in roles])
             selector = self._paper_selector()
             return LabelledRanking(
                 groups, config.evaluate_on, training=training, selector=selector, seed=config.seed

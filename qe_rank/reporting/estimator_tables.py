@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from qe_rank.reporting.benchmark_tables import benchmark_tables
 from qe_rank.reporting.captions import SIGNIFICANCE_NOTE, describe_runs
 from qe_rank.reporting.settings import Setting
 from qe_rank.reporting.table import Cell, Number, Table
@@ -20,12 +21,13 @@ SYSTEMS = {"estimator": "", "log-probability": "log_probability/", "constant": "
 
 def estimator_tables(settings: list[Setting], split: str) -> Iterator[Table]:
     keys = [key.split("/") for setting in settings for key in setting.runs[0].metrics]
-    pairs = list(dict.fromkeys(key[1] for key in keys if key[0] == split and key[-1] == "rows"))
+    pairs = list(dict.fromkeys(key[1] for key in keys if key[0] == split and key[2:] == ["cut_rows"]))
     if pairs:
         yield _measures(settings, split, [*pairs, "mean"] if len(pairs) > 1 else pairs)
         if len(pairs) > 1 and len(settings) > 1:
             yield _by_pair(settings, split, pairs)
         yield _significance(settings, split, pairs)
+    yield from benchmark_tables(settings, split)
     if kinds := list(dict.fromkeys(key[2] for key in keys if key[:2] == [split, "failures"])):
         yield _failures(settings, split, kinds)
 
@@ -46,8 +48,9 @@ def _measures(settings: list[Setting], split: str, pairs: list[str]) -> Table:
         row for pair in pairs for system in SYSTEMS for row in _system_rows(settings, split, pair, system)
     ]
     caption = (
-        f"Quality estimation, {split}. Pearson and Spearman are against z-scores; the rest are against "
-        f"scores from 0 to 100. The constant is the training mean. {describe_runs(settings)}"
+        f"Quality estimation, {split}. Pearson and Spearman are against z-scores where the data has "
+        f"them; the rest are against scores from 0 to 100. The constant is the training mean. "
+        f"{describe_runs(settings)}"
     )
     header = ["pair", "system", *settings[0].values, *(title for title, _ in MEASURES.values())]
     return Table(f"estimator_{split}", caption, header, rows)

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from qe_rank.data.corpus import Limit
-from qe_rank.data.own_labels import OwnLabels
 from qe_rank.data.table import ColumnNames, TableFiles
+from qe_rank.data.user_labels import UserLabels
 from qe_rank.errors import UserError
 from qe_rank.formats.tables import Dialect
 
@@ -19,7 +19,7 @@ def table(name, cells, header="score"):
 
 def load(train, dev=None, scale=None):
     files = TableFiles("en", "de", train, dev, None, Limit(), scale, 0, ColumnNames(), Dialect())
-    return OwnLabels(files).load("train")
+    return UserLabels(files).load("train")
 
 
 def test_several_tables_share_a_split_and_a_scale():

@@ -1,10 +1,8 @@
 """Quality estimation: predict the human score of a translation."""
 
-import logging
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from statistics import fmean
 from typing import Any, Literal
 
 import numpy as np
@@ -14,14 +12,14 @@ from pydantic import NonNegativeInt
 from qe_rank.data.corpus import Corpus, Record, Split, as_dataset, by_pair
 from qe_rank.data.failures import made_up_failures
 from qe_rank.experiments.tasks.base import Results, Task
+from qe_rank.experiments.tasks.estimator_evaluation import evaluate_split, to_segment
+from qe_rank.experiments.tasks.estimator_peers import Peer, peer_answers
 from qe_rank.models.ensemble import Model
 from qe_rank.models.heads import MADE_UP
 from qe_rank.models.roles import Role
-from qe_rank.stats.correlation import Measures, certainty, correlations, errors
-from qe_rank.text.values import Label, Segment
+from qe_rank.storage.fingerprints import fingerprint
+from qe_rank.text.values import Label
 from qe_rank.training.examples import Example, Examples
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,22 @@ class Estimation(Task):
     """Reports each language pair and their mean, since a correlation pooled over pairs is inflated."""
 
     def __init__(
-        self, corpus: Corpus, evaluate_on: Sequence[Split], *, training: bool, options: EstimatorOptions
+        self,
+        corpus: Corpus,
+        evaluate_on: Sequence[Split],
+        *,
+        training: bool,
+        options: EstimatorOptions,
+        peers: Mapping[str, Peer | None],
     ) -> None:
         super().__init__(corpus, evaluate_on, training=training)
         self.options = options
+        self.peers = {
+            name: peer_answers(name, peer, corpus, split, self.data[split].to_list())
+            for split in self.evaluate_on[-1:]
+            for name, peer in peers.items()
+            if peer
+        }
 
     def examples(self, role: Role, split: Split) -> Examples:
         data, count = self.data[split], self.options.train_failures * (split == "train")
@@ -57,22 +67,15 @@ class Estimation(Task):
         records += [failed for _, _, failed in made_up_failures(records, min(count, len(records) // 10))]
         return Examples(as_dataset(pa.Table.from_pylist(records)), _unpack)
 
+    def inputs(self) -> dict[str, Any]:
+        peers = {name: fingerprint(answers) for name, answers in self.peers.items()}
+        return super().inputs() | ({"peers": peers} if peers else {})
+
     def evaluate(self, scorers: Mapping[Role, Model]) -> Results:
-        scorer, results = scorers["estimator"], Results()
+        model, results = scorers["estimator"], Results()
         for split in self.evaluate_on:
-            records = self.data[split].to_list()
-            scores = scorer.predict([to_segment(record) for record in records])
-            records = [
-                {"split": split, **r, "prediction": score} for r, score in zip(records, scores, strict=True)
-            ]
-            results.predictions += [{k: v for k, v in r.items() if k != "log_probabilities"} for r in records]
-            pairs = {
-                pair: _measure(scorer, rows, f"{pair} {split}") for pair, rows in by_pair(records).items()
-            }
-            for pair, measures in pairs.items():
-                results.add(f"{split}/{pair}", measures)
-            results.add(f"{split}/mean", _mean(list(pairs.values())))
-            results.add(f"{split}/failures", _catches(scorer, records, self.options.test_failures))
+            records, peers = self.data[split].to_list(), self.peers if split == self.evaluate_on[-1] else {}
+            evaluate_split(model, split, records, results, peers=peers, failures=self.options.test_failures)
         return results
 
 
@@ -84,60 +87,6 @@ def _relabel(records: list[Record]) -> None:
         record["label"] = label
 
 
-def _catches(scorer: Model, records: list[Record], count: int) -> Measures:
-    """For each kind of made-up failure, the share that score below the translation that they replace."""
-    failures = list(made_up_failures(records, count))
-    caught: dict[str, list[bool]] = {}
-    for (kind, real, _), score in zip(
-        failures, scorer.predict([to_segment(f[2]) for f in failures]), strict=True
-    ):
-        caught.setdefault(kind, []).append(score < real["prediction"])
-    return {kind: fmean(outcomes) for kind, outcomes in caught.items()}
-
-
-def to_segment(record: Record) -> Segment:
-    tokens = record.get("log_probabilities")
-    return Segment(
-        record["source"], record["translation"], log_probabilities=None if tokens is None else tuple(tokens)
-    )
-
-
 def _unpack(record: Record) -> list[Example]:
     group = MADE_UP if record["z"] is None else zlib.crc32(record["pair"].encode())
     return [Example(to_segment(record), Label(record["label"], group))]
-
-
-def _measure(scorer: Model, records: list[Record], name: str) -> Measures:
-    predictions, labels, z, log_probabilities = (
-        np.array([record[column] for record in records], dtype=float)
-        for column in ("prediction", "label", "z", "log_probability")
-    )
-    baseline = None if np.isnan(log_probabilities).any() else log_probabilities
-    coverage = scorer.coverage(((record["row"], to_segment(record)) for record in records), name)
-    measures = correlations(predictions, labels, z) | errors(predictions, labels)
-    if measures["pearson"] is None:
-        log.warning("Correlation is undefined on %s: its predictions or its labels are all equal.", name)
-    measures |= certainty(predictions, z, baseline)
-    measures |= {
-        "rows": len(records),
-        "cut_rows": len(coverage.cut_rows),
-        "unknown_share": coverage.unknown_share,
-    }
-    constant = np.full_like(labels, scorer.label_mean.item())
-    measures |= {f"constant/{key}": value for key, value in errors(constant, labels).items()}
-    if baseline is not None:
-        measures |= {
-            f"log_probability/{key}": value for key, value in correlations(baseline, labels, z).items()
-        }
-    return measures
-
-
-def _mean(pairs: list[Measures]) -> Measures:
-    """The mean over pairs of each correlation and error."""
-    averaged = ("pearson", "pearson_raw", "spearman", "mae", "mse", "rmse")
-    columns: dict[str, list[Any]] = {
-        key: [measures.get(key) for measures in pairs]
-        for key in pairs[0]
-        if key.rpartition("/")[2] in averaged
-    }
-    return {key: None if None in values else fmean(values) for key, values in columns.items()}

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from qe_rank.data.corpus import Record
+from qe_rank.data.corpus import Record, by_pair
 from qe_rank.data.demetr import MAIN_KINDS, UNEDITED
 from qe_rank.stats import agreement, detection, picking
+from qe_rank.stats.correlation import Measures
 from qe_rank.stats.resampling import Measured, mean_of, numbered, share
 
 PASS_LINE = 70
@@ -19,6 +20,28 @@ WORD = regex.compile(
 )
 
 Found = dict[str, Measured]
+
+
+def set_measures(rows: Sequence[Record], *, is_peer: bool = False) -> dict[str, Measures]:
+    """Measures with their intervals: by pair, their `mean` over pairs, and those taken on `all` the rows.
+
+    A peer is held to the pass line only if its scores seem to run from 0 to 100.
+    """
+    pairs = by_pair(rows)
+    groups = {pair: _pair_measures(part) for pair, part in pairs.items()}
+    names = dict.fromkeys(name for found in groups.values() for name in found)
+    groups["mean"] = {
+        name: mean_of([found[name] for found in groups.values() if name in found]) for name in names
+    }
+    if rows and all("prediction" in row for row in rows):
+        groups["all"], scores = _edit_measures(rows), _column(rows, "prediction")
+        if not is_peer or (scores.min() >= 0 and PASS_LINE <= scores.max() <= 100):
+            for group, part in (pairs | {"all": rows}).items():
+                groups[group] |= _pass_line_measures(part)
+    return {
+        group: {key: value for name, measured in found.items() for key, value in measured.named(name).items()}
+        for group, found in groups.items()
+    }
 
 
 def is_graded(rows: Sequence[Record]) -> bool:
@@ -40,7 +63,7 @@ def machine_rows(rows: Sequence[Record]) -> list[Record]:
     return [row for row in rows if not row.get("human")]
 
 
-def pair_measures(rows: Sequence[Record]) -> Found:
+def _pair_measures(rows: Sequence[Record]) -> Found:
     """What is measured within one language pair, on machines' translations."""
     if not (rows := machine_rows(rows)):
         return {}
@@ -50,7 +73,7 @@ def pair_measures(rows: Sequence[Record]) -> Found:
     return found
 
 
-def pass_line_measures(rows: Sequence[Record]) -> Found:
+def _pass_line_measures(rows: Sequence[Record]) -> Found:
     """The shares of right translations that pass, and of harmful ones that fail or have the error marked."""
     passed, sources = _column(rows, "prediction") >= PASS_LINE, _sources(rows)
     right = np.array([row.get("harmful") is False and row["label"] == 100 for row in rows])
@@ -69,7 +92,7 @@ def pass_line_measures(rows: Sequence[Record]) -> Found:
     return {name: share(hits, among, sources) for name, (hits, among) in shares.items() if among.any()}
 
 
-def edit_measures(rows: Sequence[Record]) -> Found:
+def _edit_measures(rows: Sequence[Record]) -> Found:
     """For each kind of edit, the share caught; and as `caught`, the mean over DEMETR's six main kinds."""
     kinds = np.array([row.get("kind") or "" for row in rows])
     if UNEDITED not in kinds:

@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 Share = Annotated[float, Field(ge=0, lt=0.5)]
 
 
-class OwnCorpus(ParallelCorpus):
+class UserCorpus(ParallelCorpus):
     """A corpus in the user's files.
 
     Args:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from qe_rank.data.corpus import Corpus, LabelledCorpus, Split, as_columns
-from qe_rank.data.own import OwnCorpus, text_of
+from qe_rank.data.user_corpus import UserCorpus, text_of
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Record, number, numbers
 from qe_rank.formats.text import segment
@@ -14,10 +14,10 @@ from qe_rank.formats.text import segment
 Z_TITLES = ("z_score", "zscore", "z-score", "z_mean", "z")
 
 
-class OwnLabels(LabelledCorpus):
+class UserLabels(LabelledCorpus):
     """A user's labelled rows, for an estimator."""
 
-    def __init__(self, corpus: OwnCorpus) -> None:
+    def __init__(self, corpus: UserCorpus) -> None:
         super().__init__(corpus.limit)
         self.corpus = corpus
 
@@ -54,13 +54,13 @@ def _z_scores(given: list[float | None], labels: list[float]) -> list[float]:
     return (-z if np.dot(z - z.mean(), labels) < -1e-9 else z).tolist()
 
 
-class OwnGroups(Corpus):
+class UserGroups(Corpus):
     """A user's labelled rows as each source's `Group`, for rankers of the `ranked` texts.
 
     The rows in the source's own wording come first, and the file's order decides the rest.
     """
 
-    def __init__(self, corpus: OwnCorpus, ranked: Sequence[str]) -> None:
+    def __init__(self, corpus: UserCorpus, ranked: Sequence[str]) -> None:
         super().__init__(corpus.limit)
         self.corpus, self.ranked = corpus, ranked
 
