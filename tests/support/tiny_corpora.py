@@ -1,6 +1,7 @@
 """The embedded sample, dressed as the published corpora's own files."""
 
 import random
+from pathlib import Path
 from xml.sax.saxutils import escape
 
 from qe_rank.data.corpus import Limit
@@ -13,7 +14,7 @@ MLQE_HEADER = "index\toriginal\ttranslation\tscores\tmean\tz_scores\tz_mean\tmod
 
 def write_archive(path, lines, log_probabilities=()):
     files = {"table.df.short.tsv": lines, "word-probas/word_probas.set.pair": log_probabilities}
-    write_files(path, {f"folder/{name}": files[name] for name in filter(files.get, files)})
+    write_files(Path(path), {f"folder/{name}": files[name] for name in filter(files.get, files)})
 
 
 def write_xml(path, texts):
