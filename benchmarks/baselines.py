@@ -11,6 +11,7 @@ from torch import nn
 from benchmarks import workloads
 from qe_rank.generation.seq2seq import LengthLimits
 from qe_rank.models.heads import AttentionHead, BiLstmHead
+from qe_rank.models.roles import texts_for
 
 
 def load_bert():
@@ -31,7 +32,9 @@ def encode(rows):
     @torch.inference_mode()
     def work():
         batches = (run_bert(tokenizer, model, batch) for batch in chunked(rows, 32))
-        return [workloads.digest(own[kept]) for batch in batches for own, kept in zip(*batch, strict=True)]
+        return [
+            workloads.digest(states[kept]) for batch in batches for states, kept in zip(*batch, strict=True)
+        ]
 
     return work
 
@@ -91,8 +94,16 @@ def rank_train(groups, head, device):
 
     def loss(batch):
         examples = [workloads.ranker_examples(group) for group in batch]
-        scores = top(*run_bert(tokenizer, model, [example.texts for own in examples for example in own]))
-        labels = [torch.tensor([example.label for example in own], device=device) for own in examples]
+        scores = top(
+            *run_bert(
+                tokenizer,
+                model,
+                [texts_for("output_ranker", example.segment) for group in examples for example in group],
+            )
+        )
+        labels = [
+            torch.tensor([example.label.score for example in group], device=device) for group in examples
+        ]
         pairs = zip(scores.split(list(map(len, examples))), labels, strict=True)
         return -torch.stack([torch.corrcoef(torch.stack(pair))[0, 1] for pair in pairs]).mean()
 
@@ -153,9 +164,9 @@ def ctranslate2(texts, beams):
         model = ctranslate2.Translator(folder, compute_type="float32", intra_threads=torch.get_num_threads())
 
     def search(ids, limits):
-        tokens = [tokenizer.convert_ids_to_tokens(own) for own in ids]
+        tokens = [tokenizer.convert_ids_to_tokens(row) for row in ids]
         results = model.translate_batch(tokens, beam_size=beams, max_decoding_length=max(limits) - 1)
         best = [tokenizer.convert_tokens_to_ids(result.hypotheses[0]) for result in results]
-        return [own[: limit - 1] for own, limit in zip(best, limits, strict=True)]
+        return [output[: limit - 1] for output, limit in zip(best, limits, strict=True)]
 
     return lambda: run(search)

@@ -75,7 +75,7 @@ class Cases:
         records = workloads.mlqe_mix(self._size(160))
         texts = {f"{key}s": [record[key] for record in records] for key in ("source", "translation")}
         ours, work = measure("ours.score", **texts), f"{len(records)} pairs"
-        plain, ordered = (measure("baselines.score", **texts, by_length=own) for own in (False, True))
+        plain, ordered = (measure("baselines.score", **texts, by_length=sort) for sort in (False, True))
         return compare(ours, plain, work) | {"sorted_by_length": compare(ours, ordered, work)}
 
     def translate(self):

@@ -13,8 +13,10 @@ from qe_rank.data.corpus import as_dataset
 from qe_rank.experiments.tasks.ranking import unpack_group
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric
-from qe_rank.ranking.candidates import Candidates
-from qe_rank.training.batches import Batches
+from qe_rank.metrics.cached import CachedMetric
+from qe_rank.ranking.groups import GroupBuilder
+from qe_rank.ranking.stages import Stages
+from qe_rank.training.data_module import ShuffledBatches
 from qe_rank.training.examples import Examples
 
 FULL_SIZE = 206_112
@@ -42,10 +44,11 @@ def pipeline(sources):
 
     def work():
         with tempfile.TemporaryDirectory() as os.environ["QE_RANK_CACHE"]:
-            stages = StandIn()
-            groups = Candidates(stages, stages, stages).groups(corpus, 1, "train")
-            batches = Batches(Examples(groups, partial(unpack_group, "output_ranker")), 4, epochs=1, seed=0)
-            rows = sum(len(batch.examples) for batch in batches)
+            groups = GroupBuilder(Stages(StandIn, StandIn()), CachedMetric(StandIn())).groups(
+                corpus, 1, "train"
+            )
+            examples = Examples(groups, partial(unpack_group, "output_ranker"))
+            rows = sum(len(examples[batch]) for batch in ShuffledBatches(sources, 4, seed=0))
             assert rows == 9 * sources
 
     return work

@@ -35,7 +35,7 @@ def write_input(job, size, folder):
 def time_the_models():
     """A list that will hold the seconds of each of the encoder's passes and the translator's searches."""
     from qe_rank.generation.seq2seq import Seq2Seq
-    from qe_rank.models.backbone import Backbone
+    from qe_rank.models.encoder import Encoder
 
     seconds = []
 
@@ -48,7 +48,7 @@ def time_the_models():
 
         return run
 
-    Backbone._encode, Seq2Seq._search = timed(Backbone._encode), timed(Seq2Seq._search)
+    Encoder.forward, Seq2Seq._search = timed(Encoder.forward), timed(Seq2Seq._search)
     return seconds
 
 
@@ -68,7 +68,7 @@ def child(job, interface, large):
         second = {
             "score": lambda: list(lines(Path("mt.txt"))),
             "rerank": lambda: list(
-                chunked((own.split(" ||| ")[1] for own in lines(Path("nbest.txt"))), CANDIDATES)
+                chunked((line.split(" ||| ")[1] for line in lines(Path("nbest.txt"))), CANDIDATES)
             ),
             "translate": lambda: "de",
         }

@@ -8,25 +8,28 @@ from pathlib import Path
 import torch
 from datasets import Dataset
 
-import qe_rank.cli.report
+import qe_rank.cli.launch
 import qe_rank.experiments.runner
 from benchmarks import workloads
 from qe_rank.cli.main import main
+from qe_rank.cli.process import keep_freed_memory
 from qe_rank.generation.paraphrasers import T5Paraphraser
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Seq2Seq
 from qe_rank.generation.translators import Seq2SeqTranslator
-from qe_rank.metrics.base import Segment
+from qe_rank.metrics.cached import CachedMetric
 from qe_rank.metrics.comet import Comet
 from qe_rank.metrics.surface import ChrF
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.heads import AttentionHead
 from qe_rank.models.losses import PearsonLoss
 from qe_rank.models.scorer import Scorer
-from qe_rank.ranking.candidates import Candidates
-from qe_rank.reporting.tracking import Tracker
-from qe_rank.runtime.hardware import Hardware, keep_freed_memory
+from qe_rank.ranking.groups import GroupBuilder
+from qe_rank.ranking.stages import Stages
+from qe_rank.runtime.hardware import Hardware
 from qe_rank.storage.files import read_jsonl
+from qe_rank.storage.runs import RunFolder
+from qe_rank.text.values import Segment
 from qe_rank.training.examples import Examples
 from qe_rank.training.recipe import Recipe, Schedule
 
@@ -40,8 +43,8 @@ def encode(rows):
     backbone = Backbone(workloads.BERT, frozen=True, cache=True).eval()
 
     def work():
-        values = backbone.remember(backbone.tokenize(rows))
-        return [workloads.digest(value.values.to_numpy().reshape(-1, backbone.size)) for value in values]
+        sequences = backbone.tokenizer(list(map(tuple, rows)))
+        return [workloads.digest(states) for states in backbone.state_cache.states(sequences)]
 
     return work
 
@@ -81,19 +84,25 @@ def rank_train(groups, head, device):
     torch.manual_seed(0)
     scorer = Scorer("output_ranker", backbone, partial(AttentionHead, **head)).to(device).eval()
     train = Examples(Dataset.from_list(groups), workloads.ranker_examples)
-    texts, labels, numbers = zip(*train.take([0, 1, 2, 3]), strict=True)
+    segments, labels = zip(*train[[0, 1, 2, 3]], strict=True)
+    scores, numbers = [label.score for label in labels], [label.group for label in labels]
     loss = PearsonLoss()(
-        scorer(texts), torch.tensor(labels, device=device), torch.tensor(numbers, device=device)
+        scorer(segments), torch.tensor(scores, device=device), torch.tensor(numbers, device=device)
     )
     check = workloads.loss_and_gradient(loss, scorer)
     optimizer = partial(torch.optim.AdamW, lr=2e-5, fused=True)
     recipe = Recipe(
-        PearsonLoss(), optimizer, Schedule(1, 4, 4), Hardware("gpu" if device == "cuda" else "cpu"), seed=0
+        loss=PearsonLoss(),
+        optimizer=optimizer,
+        schedule=Schedule(batch_size=4),
+        hardware=Hardware("gpu" if device == "cuda" else "cpu"),
+        seed=0,
+        trainer_arguments={"max_epochs": 1, "accumulate_grad_batches": 4},
     )
 
     def work():
         no_dev = Examples(train.records.select([]), train.unpack)
-        recipe.fit(scorer, train, no_dev, Path(SCRATCH.name) / "checkpoint", Tracker())
+        recipe.fit(scorer, train, no_dev, folder=RunFolder(Path(SCRATCH.name)))
         return check
 
     return work
@@ -114,7 +123,7 @@ def _comet(folder):
 
 def translate(texts, beams):
     translator = _translator()
-    return lambda: [own[0] for own in translator.translate(texts, beams)]
+    return lambda: [best for best, *_ in translator.translate(texts, beams)]
 
 
 def paraphrase(name, prompts, search):
@@ -133,5 +142,8 @@ def candidates(records, comet_folder=None):
         workloads.PARAPHRASER, workloads.PARAPHRASE, Search(**workloads.PAPER_SEARCH), "en"
     )
     _ = paraphraser.generator.model, paraphraser.generator.tokenizer
-    pipeline = Candidates(paraphraser, _translator(), _comet(comet_folder) if comet_folder else ChrF())
+    pipeline = GroupBuilder(
+        Stages(lambda: paraphraser, _translator()),
+        CachedMetric(_comet(comet_folder) if comet_folder else ChrF()),
+    )
     return lambda: pipeline.groups(Dataset.from_list(records), 1, "benchmark").to_list()

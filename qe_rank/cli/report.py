@@ -19,6 +19,7 @@ def report(arguments: Namespace) -> int:
 
 
 def show_results(runs: Sequence[Run], folder: Path | None) -> None:
-    print(*(table.markdown() for table in tables(runs)), sep="\n", flush=True)
+    summary = tables(runs)
+    print(*(table.markdown() for table in summary), sep="\n", flush=True)
     if folder:
-        log.info("Report: %s", write_report(runs, folder))
+        log.info("Report: %s", write_report(runs, summary, folder))

@@ -8,7 +8,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import qe_rank
 from qe_rank.experiments.config import Config
 from qe_rank.experiments.placement import Placement
 from qe_rank.storage.fingerprints import fingerprint, fingerprint_files
@@ -42,7 +41,7 @@ def describe_run(
 
 def _code_fingerprint(config: dict[str, Any]) -> str:
     """Hash qe_rank, bar its reporting, and the modules that define components from elsewhere."""
-    package = Path(qe_rank.__file__).parent
+    package = Path(__file__).parents[1]
     files = sorted(file for file in package.rglob("*.py") if file.parent.name != "reporting")
     modules = {value.rpartition(".")[0] for key, value in config.items() if key.endswith("._target_")}
     for name in sorted(modules & sys.modules.keys()):

@@ -11,15 +11,15 @@ REAL_COMMANDS = {
 
 
 def describe_runs(settings: list[Setting]) -> str:
-    """The models and data that all the runs share."""
+    """Return sentences that name the models and data that all the runs share."""
     runs = [run for setting in settings for run in setting.runs]
     inputs = [run.record["inputs"] for run in runs]
     facts = {
-        part: {own.get(part, {}).get("model") for own in inputs} - {None}
+        part: {used.get(part, {}).get("model") for used in inputs} - {None}
         for part in ("backbone", "second_backbone", "paraphraser", "translator")
     }
     facts["data"] = {run.config["data"] for run in runs}
-    facts["training rows"] = {own["rows"].get("train") for own in inputs}
+    facts["training rows"] = {used["rows"].get("train") for used in inputs}
     shared = "; ".join(
         f"{name} {min(values)}" for name, values in facts.items() if len(values) == 1 and all(values)
     )

@@ -29,7 +29,7 @@ def workspace(entity: str, project: str) -> Workspace:
         entity=entity,
         project=project,
         name="qe_rank",
-        sections=[Section(name=name, panels=own, is_open=True) for name, own in sections.items()],
+        sections=[Section(name=name, panels=shown, is_open=True) for name, shown in sections.items()],
     )
 
 

@@ -16,7 +16,7 @@ DOTS: dict[str, Any] = {"s": 9, "alpha": 0.45, "linewidths": 0}
 
 
 def run_figure(curves: list[dict[str, Any]], predictions: list[Prediction]) -> Figure:
-    """Side by side, every plot that the run has the data for."""
+    """Draw side by side every plot that the run has the data for."""
     records = last_split(predictions)
     panels: list[tuple[Callable, list]] = [(learning_curves, curves)] if curves else []
     if records and "choices" in records[0]:
@@ -39,18 +39,18 @@ def run_figure(curves: list[dict[str, Any]], predictions: list[Prediction]) -> F
 def learning_curves(axes: Axes, points: list[dict[str, Any]]) -> None:
     for number, role in enumerate(_distinct(point["role"] for point in points)):
         for split, style in CURVES.items():
-            own = [
+            curve = [
                 (p["epoch"], p[f"{split}_loss"]) for p in points if p["role"] == role and f"{split}_loss" in p
             ]
-            if own:
-                axes.plot(*zip(*own, strict=True), f"C{number}", label=f"{role}, {split}", **style)
+            if curve:
+                axes.plot(*zip(*curve, strict=True), f"C{number}", label=f"{role}, {split}", **style)
     axes.set(title="Learning curves", xlabel="epoch", ylabel="loss")
 
 
 def predicted_against_labels(axes: Axes, records: list[Prediction]) -> None:
     for pair in _distinct(record["pair"] for record in records):
-        own = [(record["label"], record["prediction"]) for record in records if record["pair"] == pair]
-        axes.scatter(*np.transpose(own), label=pair, **DOTS)
+        dots = [(record["label"], record["prediction"]) for record in records if record["pair"] == pair]
+        axes.scatter(*np.transpose(dots), label=pair, **DOTS)
     axes.axline((0, 0), slope=1, **GUIDE)
     axes.set(
         title="Predicted against labelled", xlabel="label", ylabel="predicted", xlim=(0, 100), ylim=(0, 100)
@@ -71,7 +71,7 @@ def gain_against_oracle(axes: Axes, records: list[Prediction]) -> None:
 
 
 def gain_against_paraphrases(axes: Axes, records: list[Prediction]) -> None:
-    """With greedy decoding, when only a source's first few distinct paraphrases are on offer."""
+    """Plot the gain with greedy decoding, when only a source's first few paraphrases are on offer."""
     counts = range(max(len(record["scores"]) for record in records))
     for label, key in {"oracle": "scores", "input ranker": "input_scores"}.items():
         if records[0][key]:

@@ -43,9 +43,9 @@ def ranker_tables(settings: list[Setting], split: str) -> Iterator[Table]:
 def _scores(settings: list[Setting], split: str, metric: str) -> Table:
     keys = {key for setting in settings for key in setting.runs[0].metrics}
     columns = [
-        own
-        for own in COLUMNS + LABELLED_COLUMNS
-        if f"{split}/{metric}/{own[1].partition('_')[0]}/score" in keys
+        column
+        for column in COLUMNS + LABELLED_COLUMNS
+        if f"{split}/{metric}/{column[1].partition('_')[0]}/score" in keys
     ]
     rows: list[list[Cell]] = [
         [

@@ -9,6 +9,7 @@ from pathlib import Path
 from qe_rank.reporting.estimator_tables import estimator_tables
 from qe_rank.reporting.examples import notable_examples
 from qe_rank.reporting.pages import render
+from qe_rank.reporting.paired_tests import paired_tables
 from qe_rank.reporting.ranker_tables import ranker_tables
 from qe_rank.reporting.selector_tables import selector_tables
 from qe_rank.reporting.settings import Setting, find_settings
@@ -29,21 +30,22 @@ class Detail:
 
 
 def tables(runs: Sequence[Run]) -> list[Table]:
-    """Both papers' tables, for whichever of their models the runs hold."""
+    """Return both papers' tables, for whichever of their models the runs hold."""
     estimators, rankers = _by_paper(runs)
     splits = ("dev", "test")
     return [
         *(table for split in splits for table in estimator_tables(estimators, split)),
         *(table for split in splits for table in ranker_tables(rankers, split)),
         *(table for split in splits for table in selector_tables(rankers, split)),
+        *(table for split in splits for table in paired_tables(estimators, split, "estimator")),
+        *(table for split in splits for table in paired_tables(rankers, split, "ranking")),
     ]
 
 
-def write_report(runs: Sequence[Run], folder: Path) -> Path:
-    """Write results.jsonl, report.md, report.tex, tables/*.csv and report.html. Returns the last."""
+def write_report(runs: Sequence[Run], summary: list[Table], folder: Path) -> Path:
+    """Write the runs' `summary` tables in every format, with plots and examples. Return the page's path."""
     save_results(runs, folder)
-    summary = tables(runs)
-    settings = [setting for own in _by_paper(runs) for setting in own if setting.runs[0].folder]
+    settings = [setting for paper in _by_paper(runs) for setting in paper if setting.runs[0].folder]
     details = [_detail(number, setting) for number, setting in enumerate(settings[:DETAILED_SETTINGS], 1)]
     everything = summary + [
         replace(table, caption=f"{detail.title}. {table.caption}")

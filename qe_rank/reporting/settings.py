@@ -26,7 +26,7 @@ class Setting:
         )
 
     def number(self, key: str, style: str = ".3f") -> Number | None:
-        """A metric's mean and spread over seeds. It is undefined if it is so for any seed."""
+        """Return a metric's mean and spread over seeds. It is undefined if it is so for any seed."""
         if not (values := self._values(key)):
             return None
         return Number(fmean(values), style, stdev(values) if len(set(values)) > 1 else None)
@@ -48,9 +48,9 @@ def find_settings(runs: Sequence[Run]) -> list[Setting]:
     keys: list[str] = []
 
     def identities(keys: list[str]) -> list[tuple[str, ...]]:
-        return [tuple(own.get(key, "-") for key in keys) for own in facts]
+        return [tuple(run_facts.get(key, "-") for key in keys) for run_facts in facts]
 
-    for key in dict.fromkeys(key for own in facts for key in own):
+    for key in dict.fromkeys(key for run_facts in facts for key in run_facts):
         if len(set(identities([*keys, key]))) > len(set(identities(keys))):
             keys.append(key)
 
@@ -58,7 +58,8 @@ def find_settings(runs: Sequence[Run]) -> list[Setting]:
     for identity, run in zip(identities(keys), runs, strict=True):
         seeds.setdefault(identity, {})[run.record["seed"]] = run  # a repeat is not another seed
     return [
-        Setting(dict(zip(keys, identity, strict=True)), list(own.values())) for identity, own in seeds.items()
+        Setting(dict(zip(keys, identity, strict=True)), list(by_seed.values()))
+        for identity, by_seed in seeds.items()
     ]
 
 

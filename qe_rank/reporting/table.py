@@ -3,24 +3,15 @@
 import csv
 import io
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+
+from tabulate import LATEX_ESCAPE_RULES, tabulate  # type: ignore[attr-defined]
 
 from qe_rank.formats.writers import defuse
 
-LATEX_WORDS = {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "±": r"$\pm$",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    **{character: "\\" + character for character in "%_&#${}"},
-}
+# What tabulate leaves as it is, and LaTeX would misread.
+LATEX_WORDS = str.maketrans({"±": r"$\pm$", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "*": "{*}"})
 
 
 @dataclass(frozen=True)
@@ -51,25 +42,14 @@ class Table:
         return [not any(isinstance(row[at], str) for row in self.rows) for at in range(len(self.header))]
 
     def texts(self) -> list[list[str]]:
-        """The header, then the rows, each cell on one line."""
+        """Return the header, then the rows, each cell on one line."""
         rows: list[Sequence[Cell]] = [self.header, *self.rows]
         return [["-" if cell is None else " ".join(str(cell).split()) for cell in row] for row in rows]
 
     def markdown(self, escape: bool = True) -> str:
         show = _markdown if escape else str
-        rows = [list(map(show, row)) for row in self.texts()]
-        widths = [max(3, *map(len, column)) for column in zip(*rows, strict=True)]
-        layout = list(zip(widths, self.numeric, strict=True))
-        rows.insert(1, ["-" * (width - 1) + (":" if right else "-") for width, right in layout])
-        lines = [
-            " | ".join(
-                text.rjust(w) if right else text.ljust(w)
-                for text, (w, right) in zip(row, layout, strict=True)
-            )
-            for row in rows
-        ]
         sentences = re.sub(r"(?<=\.) (?=[A-Z])", "\n", show(self.caption))
-        return f"{sentences}\n\n" + "".join(f"| {line} |\n" for line in lines)
+        return f"{sentences}\n\n{self._lay_out('pipe', show)}\n"
 
     _repr_markdown_ = markdown  # for notebooks
 
@@ -87,12 +67,15 @@ class Table:
         return output.getvalue()
 
     def latex(self) -> str:
-        """Needs the booktabs package."""
-        header, *rows = (" & ".join(map(_latex, row)) + r" \\" for row in self.texts())
-        columns = "".join("r" if right else "l" for right in self.numeric)
-        start = [r"\begin{table}", r"\centering", rf"\caption{{{_latex(self.caption)}}}"]
-        body = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-        return "\n".join([*start, *body, r"\end{tabular}", r"\end{table}", ""])
+        """Return a table environment, which needs the booktabs package."""
+        caption = self.caption.translate(str.maketrans(LATEX_ESCAPE_RULES))
+        body = f"\\caption{{{caption}}}\n{self._lay_out('latex_booktabs', str)}".translate(LATEX_WORDS)
+        return f"\\begin{{table}}\n\\centering\n{body}\n\\end{{table}}\n"
+
+    def _lay_out(self, form: str, show: Callable[[str], str]) -> str:
+        header, *rows = (list(map(show, row)) for row in self.texts())
+        alignments = ["right" if is_numeric else "left" for is_numeric in self.numeric] if rows else None
+        return tabulate(rows, header, form, disable_numparse=True, colalign=alignments)
 
 
 def _markdown(text: str) -> str:
@@ -104,7 +87,3 @@ def _csv(cell: Cell) -> object:
     if isinstance(cell, Number):
         return cell.value
     return cell and defuse(cell)
-
-
-def _latex(text: str) -> str:
-    return text.translate(str.maketrans(LATEX_WORDS))

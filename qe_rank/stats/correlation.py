@@ -1,10 +1,13 @@
 """How well predictions agree with human scores. What is undefined is None."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy import stats
 
-from qe_rank.stats.resampling import Measures, resample
+from qe_rank.stats.resampling import Measures, numbered, resample
 from qe_rank.stats.significance import williams_test
+from qe_rank.stats.tally import Estimate
 
 
 def correlations(predictions: np.ndarray, labels: np.ndarray, z: np.ndarray) -> Measures:
@@ -47,3 +50,17 @@ def drawn_pearson(first: np.ndarray, second: np.ndarray, times: np.ndarray) -> n
     x, y = (values - (weights * values).sum(1, keepdims=True) for values in (first, second))
     spread = np.sqrt((weights * x * x).sum(1) * (weights * y * y).sum(1))
     return np.where(spread > 1e-12, (weights * x * y).sum(1) / spread, np.nan)
+
+
+def pearson_difference(
+    ours: np.ndarray, theirs: np.ndarray, labels: np.ndarray, sources: Sequence[str]
+) -> Estimate | None:
+    """Return how far our mean Pearson is above theirs, by paired bootstrap. Predictions are [seeds, rows]."""
+
+    def difference(times: np.ndarray) -> np.ndarray:
+        means = [np.mean([drawn_pearson(seed, labels, times) for seed in side], 0) for side in (ours, theirs)]
+        return means[0] - means[1]
+
+    measured = resample(difference, numbered(sources))
+    resampled = measured.resamples[~np.isnan(measured.resamples)]
+    return Estimate.of_difference(measured.value, resampled, len(set(sources))) if len(resampled) else None

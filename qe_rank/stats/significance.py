@@ -1,6 +1,5 @@
 """Tests of whether one thing surely beats another."""
 
-
 import numpy as np
 from scipy import stats
 

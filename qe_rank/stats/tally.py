@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,6 +17,17 @@ class Estimate:
     low: float
     high: float
     p: float | None = None
+
+    @classmethod
+    def of_difference(
+        cls, value: float, resampled: np.ndarray, count: int, *, one_sided: bool = False
+    ) -> Self:
+        """Test a difference over `count` segments by its resamples. `one_sided` asks if it is above 0."""
+        against = (resampled <= 0).sum() if one_sided else min((resampled <= 0).sum(), (resampled >= 0).sum())
+        # A few segments that all lean one way would do so in every resample too. A sign test knows better.
+        tail = max(float(1 + against) / (1 + len(resampled)), 0.5**count)
+        low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
+        return cls(value, low, high, tail if one_sided else min(1, 2 * tail))
 
 
 @dataclass(frozen=True)
@@ -68,12 +79,7 @@ class Tally:
     def gain(self, system: str, baseline: str, *, one_sided: bool = False) -> Estimate:
         """Return a system's lead over the baseline. A `one_sided` test asks only whether it is above zero."""
         differences = self._totals(system) - self._totals(baseline)
-        gain, resampled = float(differences[0]), differences[1:]
-        against = (resampled <= 0).sum() if one_sided else min((resampled <= 0).sum(), (resampled >= 0).sum())
-        # A few segments that all lean one way would do so in every resample too. A sign test knows better.
-        tail = max(float(1 + against) / (1 + len(resampled)), 0.5**self.count)
-        low, high = np.percentile(resampled, [2.5, 97.5]).tolist()
-        return Estimate(gain, low, high, tail if one_sided else min(1, 2 * tail))
+        return Estimate.of_difference(float(differences[0]), differences[1:], self.count, one_sided=one_sided)
 
     def _totals(self, system: str) -> np.ndarray:
         return np.array([self.total(sums) for sums in self._sums[system][self._sizes > 0]])

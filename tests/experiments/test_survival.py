@@ -5,6 +5,7 @@ import functools
 import itertools
 import multiprocessing
 import os
+import re
 import shutil
 import signal
 from pathlib import Path
@@ -17,6 +18,7 @@ from qe_rank.data.sample import FOLDER
 from qe_rank.experiments.tasks.ranking import Ranking
 from qe_rank.storage import files as storage
 from qe_rank.storage.cache import Cache
+from qe_rank.storage.runs import RunFolder
 from qe_rank.training.modules import Ranker, ScorerModule
 from tests.support.commands import ESTIMATOR, RANKERS, metrics, predictions
 
@@ -98,11 +100,28 @@ def test_a_full_disk_costs_nothing_but_time(cli, monkeypatch, write):
     command = ["train", *ESTIMATOR, "trainer.checkpoint_seconds=0"]
     with monkeypatch.context() as patch:
         patch.setattr(storage.os, "fsync", on_call(os, "fsync", write, disk_full))
-        assert "No space left" in cli(*command, "hydra.run.dir=full", fails=True).err
+        assert re.search(
+            r"Cannot write \S+: No space left", cli(*command, "hydra.run.dir=full", fails=True).err
+        )
     assert not Path("full/metrics.json").exists()
     cli(*command, "hydra.run.dir=full")
     cli(*command, "hydra.run.dir=calm")
     assert predictions("full") == predictions("calm")
+
+
+def test_the_same_run_started_twice_is_refused_and_the_first_carries_on(cli, monkeypatch):
+    command, seconds = ["train", *ESTIMATOR, "hydra.run.dir=run"], []
+    start_again = on_call(ScorerModule, "training_step", 2, lambda: seconds.append(cli(*command, fails=True)))
+    monkeypatch.setattr(ScorerModule, "training_step", start_again)
+    cli(*command)
+    assert "Another process is running a job in" in seconds[0].err
+    assert RunFolder(Path("run")).finished
+
+
+def test_sigterm_leaves_no_draft_file(cli):
+    run_until_signal(["train", *ESTIMATOR, "hydra.run.dir=run"], os, "fsync", 5, signal.SIGTERM)
+    assert Path("run/run.json").exists()
+    assert not list(Path().rglob("*.partial"))
 
 
 def test_a_change_is_never_taken_for_finished_and_overwrites_nothing(cli):

@@ -1,5 +1,7 @@
 """Our COMET and our search against the libraries that the paper used, on real weights."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -8,9 +10,9 @@ from benchmarks.child import PEERS_PYTHON, measure
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Seq2Seq
 from qe_rank.generation.translators import Seq2SeqTranslator
-from qe_rank.metrics.base import Segment
 from qe_rank.metrics.comet import Comet
 from qe_rank.metrics.comet_official import OfficialComet
+from qe_rank.text.values import Segment
 
 pytestmark = pytest.mark.peers
 
@@ -24,13 +26,15 @@ def test_comet_equals_unbabels(sentences, tmp_path, kiwi, layer_norm):
         for r in records
     ]
     first = segments[0]
-    long = Segment(*(" ".join([text] * 600)[:3500] for text in first))
+    long = Segment(
+        *(" ".join([text] * 600)[:3500] for text in (first.source, first.translation, first.reference))
+    )
     segments += [
-        first._replace(translation=""),
+        replace(first, translation=""),
         Segment("", "", ""),
-        first._replace(translation="  Zwei  Leerzeichen,\u00a0ﬁ  ½ 漢字 😀 "),
-        first._replace(translation=long.translation),
-        first._replace(source=long.source),
+        replace(first, translation="  Zwei  Leerzeichen,\u00a0ﬁ  ½ 漢字 😀 "),
+        replace(first, translation=long.translation),
+        replace(first, source=long.source),
         long,
     ]
     measure("peers.save_comet", folder=folder, kiwi=kiwi, layer_norm=layer_norm)
@@ -47,7 +51,7 @@ def test_diverse_beam_search_equals_that_of_transformers_4(sentences, groups):
     search = workloads.PAPER_SEARCH | {"groups": groups}
     theirs = measure("peers.paraphrase", name=workloads.PARAPHRASER, prompts=prompts, search=search)["output"]
     ours = Seq2Seq(workloads.PARAPHRASER).generate_ids(prompts, Search(**search))
-    assert [list(map(list, own)) for own in ours] == theirs
+    assert [list(map(list, beams)) for beams in ours] == theirs
 
 
 @pytest.mark.parametrize("beams", [1, 8])
@@ -57,4 +61,4 @@ def test_real_flan_t5_translates_as_transformers_does(sentences, beams):
     ours = Seq2SeqTranslator(workloads.TRANSLATOR, workloads.TRANSLATE, search, "en", "de").translate(
         texts, beams
     )
-    assert [own[0] for own in ours] == measure("baselines.translate", texts=texts, beams=beams)["output"]
+    assert [best for best, *_ in ours] == measure("baselines.translate", texts=texts, beams=beams)["output"]

@@ -35,7 +35,22 @@ def test_it_finds_what_varied_and_averages_over_seeds(cli):
     assert cli("report", "sweep").out == printed
     Path("published").mkdir()
     shutil.copy("sweep/results.jsonl", "published")
-    assert cli("report", "published").out == printed
+    assert cli("report", "published").out == printed.partition("\nSettings against each other")[0]
+
+    (paired,) = read_csv("sweep/tables/estimator_test_paired.csv")
+    assert (paired["setting"], paired["against"]) == ("loss=listwise", "loss=mse")
+    assert float(paired["difference"]) == pytest.approx(float(rows[1]["Pearson"]) - float(rows[0]["Pearson"]))
+    assert float(paired["low"]) < float(paired["high"])
+
+
+def test_rankers_are_tested_against_each_other(cli):
+    cli("train", "-m", *RANKERS, "selector=cascade,joint", "hydra.sweep.dir=sweep")
+    (paired,) = read_csv("sweep/tables/ranking_test_paired.csv")
+    cascade, joint = (metrics(f"sweep/{job}")["test/chrf/beam_both/score"] for job in (0, 1))
+    assert (paired["measure"], float(paired["difference"])) == (
+        "chrf, beam + both",
+        pytest.approx(joint - cascade),
+    )
 
 
 def test_a_folder_with_no_runs_is_named(cli):

@@ -22,12 +22,13 @@ def test_a_formula_stays_text_in_csv_and_a_number_a_number(formula):
 
 def test_latex_is_escaped():
     assert r"\%\_\& \textbackslash{}input\{x\} & -1.2 $\pm$ 0.5 \\" in table(r"%_& \input{x}").latex()
+    assert r"{[}a{]}\textbar{}" in table("[a]|").latex()
 
 
 def test_markdown_is_escaped_and_aligned():
     assert table("<b>|\n_x_", "a_b").markdown().splitlines()[2:] == [
         r"| text          |       gain |",
-        r"| ------------- | ---------: |",
+        r"|:--------------|-----------:|",
         r"| \<b\>\| \_x\_ | -1.2 ± 0.5 |",
         r"| a_b           | -1.2 ± 0.5 |",
     ]

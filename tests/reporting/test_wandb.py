@@ -11,8 +11,8 @@ from tests.support.servers import serve
 
 
 def read_records(folder):
-    """The records of a folder's one offline run, whose file is in LevelDB's log format."""
-    (file,) = Path(folder).glob("wandb/offline-run-*/*.wandb")
+    """The records of a folder's last offline run, whose file is in LevelDB's log format."""
+    file = max(Path(folder).glob("wandb/offline-run-*/*.wandb"), key=lambda file: file.stat().st_mtime_ns)
     content, place, pending = file.read_bytes(), 7, b""
     while place < len(content):
         if (room := -place % 32768) and room < 7:
@@ -64,6 +64,16 @@ def test_each_job_is_one_run_of_the_sweeps_group_even_if_it_fails(cli):
     assert (good["config"]["loss"], good["config"]["optimizer/lr"]) == ("mse", 0.01)
     assert metrics("sweep/1").items() <= good["summary"].items()
     assert "model" not in good["artifacts"]
+
+
+def test_a_resumed_job_carries_on_its_run(cli, monkeypatch):
+    command = ["train", *ESTIMATOR, "logger=wandb_offline", "hydra.run.dir=run"]
+    with monkeypatch.context() as patch:
+        patch.setattr("qe_rank.experiments.train.save_scorer", lambda *_: Path("absent").read_text())
+        assert "absent: No such file" in cli(*command, fails=True).err
+    first = read_run("run")
+    cli(*command)
+    assert (first["exit"], read_run("run")["exit"], read_run("run")["id"]) == (1, 0, first["id"])
 
 
 def test_the_dashboard_shows_only_keys_that_runs_log(cli):

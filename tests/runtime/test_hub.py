@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import httpx2
 import pytest
 import transformers
 from safetensors.torch import load_file, save_file
@@ -62,3 +63,14 @@ def test_a_config_cannot_ask_for_an_attention_kernel_from_the_hub(folder, key):
     config = json.loads((folder / "config.json").read_text())
     (folder / "config.json").write_text(json.dumps(config | {key: "nobody/kernel"}))
     assert hub.fetch(str(folder)).model(transformers.AutoModel).config._attn_implementation == "sdpa"
+
+
+def test_a_proxy_error_is_named(monkeypatch):
+    def download(*_, local_files_only, **__):
+        raise (
+            FileNotFoundError if local_files_only else httpx2.ProxyError("407 Proxy Authentication Required")
+        )
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    with pytest.raises(UserError, match=r"Cannot fetch the model a/b.*ProxyError: 407"):
+        hub.fetch("a/b")

@@ -4,6 +4,8 @@ import pytest
 import torch
 from torch import nn
 
+import qe_rank
+from qe_rank.runtime import int8, onednn
 from qe_rank.runtime.onednn import use_onednn
 
 
@@ -38,3 +40,24 @@ def test_packed_weights_follow_training_and_loading():
     layer.load_state_dict(nn.Linear(4, 3).state_dict())
     check()
     assert copy.deepcopy(layer).weight.equal(layer.weight)
+
+
+def test_a_torch_without_the_private_operators_still_works(monkeypatch):
+    for library in "mkldnn", "onednn":
+        monkeypatch.setattr(torch.ops, library, object(), raising=False)
+    for module, probe in (onednn, "has_onednn"), (int8, "has_int8"):
+        monkeypatch.setattr(module, probe, getattr(module, probe).__wrapped__)
+    assert type(use_onednn(nn.Linear(4, 3))) is nn.Linear
+    assert 0 <= qe_rank.load().score(["Yes."], ["Ja."])[0] <= 100
+    with pytest.raises(qe_rank.UserError, match="lacks the int8 operators"):
+        int8.use_int8(nn.Linear(4, 3))
+
+
+@pytest.mark.skipif(not int8.has_int8(), reason="needs oneDNN's int8 operators")
+def test_int8_is_close_and_no_row_depends_on_its_neighbours():
+    torch.manual_seed(0)
+    layer, rows = nn.Linear(64, 8).requires_grad_(False), torch.randn(3, 64) * torch.tensor([[1], [500], [0]])
+    exact = layer(rows)
+    int8.use_int8(layer)
+    torch.testing.assert_close(layer(rows)[[0, 2]], exact[[0, 2]], atol=0.03, rtol=0)
+    torch.testing.assert_close(layer(rows)[:1], layer(rows[:1]))

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from qe_rank.stats.correlation import certainty, correlations, errors, pearson
+from qe_rank.stats.correlation import certainty, correlations, errors, pearson, pearson_difference
 from qe_rank.stats.significance import williams_test
 from qe_rank.stats.tally import mean_gain
 
@@ -40,6 +40,17 @@ def test_williams_p_values_are_uniform_between_equal_predictors():
 
     assert stats.kstest([p_value(seed, 0) for seed in range(1500)], "uniform").pvalue > 0.05
     assert p_value(0, 3) < 0.001
+
+
+def test_the_paired_test_of_correlations_is_close_to_williams():
+    z, shared, first, second = np.random.default_rng(0).normal(size=(4, 600))
+    first, second = first + shared + 1.15 * z, second + shared + z
+    found = pearson_difference(first[None], second[None], z, list(map(str, range(600))))
+    one_sided = williams_test(pearson(first, z), pearson(second, z), pearson(first, second), 600)
+    assert (found.value, found.p) == pytest.approx(
+        (pearson(first, z) - pearson(second, z), 2 * one_sided), abs=0.04
+    )
+    assert pearson_difference(first[None], first[None], z, list(map(str, range(600)))).p == 1
 
 
 def test_the_paired_bootstrap_is_close_to_a_t_test():

@@ -2,15 +2,15 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from qe_rank.ranking.choices import Candidate, Choice, Judges
-from qe_rank.ranking.rankers import Rankers
-from qe_rank.ranking.voting import Vote
 
 from qe_rank.generation.base import Paraphraser, Translator
-from qe_rank.models.scorer import Reading
 from qe_rank.ranking.drift import Drift, keeps_facts
+from qe_rank.ranking.pool import Candidate, Choice
+from qe_rank.ranking.presets import rankers, vote
+from qe_rank.ranking.resources import Resources
 from qe_rank.ranking.stages import Stages
 from qe_rank.stats.significance import safe_margin
+from qe_rank.text.values import Prediction
 
 SOURCE = "we walked to the station, and then we took a bus."
 BEAMS = {
@@ -35,37 +35,39 @@ class System(Paraphraser, Translator):
 
 
 def ranker(role, margin, **scores):
-    return SimpleNamespace(
-        role=role,
-        margin=margin,
-        read=lambda rows: [Reading(scores.get(row[-1].split()[0], 0), 1) for row in rows],
-    )
+    def read(segments):
+        texts = [
+            segment.paraphrase if role == "input_ranker" else segment.translation for segment in segments
+        ]
+        return [Prediction(scores.get(text.split()[0], 0)) for text in texts]
+
+    return SimpleNamespace(margin=margin, read=read)
 
 
-def select(strategy, **models):
+def select(selector, **models):
     stages = Stages(System, System())
-    (choice,) = strategy.select([SOURCE], stages, Judges(models, None, "cpu"))
+    (choice,) = selector.select([SOURCE], Resources(models, stages))
     return choice.translation, stages.calls
 
 
 def test_samples_choose_each_clause_and_its_mark_is_kept():
-    assert select(Vote({"samples": 1})) == ("wir gingen zum Bahnhof.", 2)
-    assert select(Vote({"samples": 1}, ["clauses"])) == (
+    assert select(vote({"samples": 1})) == ("wir gingen zum Bahnhof.", 2)
+    assert select(vote({"samples": 1}, extras=["clauses"])) == (
         "wir gingen zum Bahnhof, und nahmen dann einen Bus.",
         4,
     )
 
 
 def test_a_head_start_keeps_the_first_beam():
-    assert select(Vote({"length": 1, "first": 11}))[0] == "wir gingen zum Bahnhof."
-    assert select(Vote({"length": 1, "first": 12}))[0] == "wir gingen."
+    assert select(vote({"length": 1, "first": 11}))[0] == "wir gingen zum Bahnhof."
+    assert select(vote({"length": 1, "first": 12}))[0] == "wir gingen."
 
 
 @pytest.mark.parametrize(
     ("margin", "text"), [(0.9, "anders gesagt"), (1, "wir gingen."), (None, "wir gingen.")]
 )
 def test_a_ranker_leaves_the_original_only_past_its_margin(margin, text):
-    assert select(Rankers(None), input_ranker=ranker("input_ranker", margin, reworded=1)) == (text, 1)
+    assert select(rankers(margin=None), input_ranker=ranker("input_ranker", margin, reworded=1)) == (text, 1)
 
 
 def test_an_output_ranker_has_its_own_margin():
@@ -73,7 +75,7 @@ def test_an_output_ranker_has_its_own_margin():
         "input_ranker": ranker("input_ranker", 0, reworded=1),
         "output_ranker": ranker("output_ranker", 2, noch=1),
     }
-    assert (select(Rankers(0), **models)[0], select(Rankers(None), **models)[0]) == (
+    assert (select(rankers(margin=0), **models)[0], select(rankers(margin=None), **models)[0]) == (
         "noch anders",
         "anders gesagt",
     )
@@ -95,9 +97,9 @@ def test_weights_are_fitted_within_pools():
         [100 * n + 2 * own.votes["beams"] - own.votes["length"] for own in pool]
         for n, pool in enumerate(pools)
     ]
-    vote = Vote({"beams": 1, "length": 1})
-    vote.learn([Choice("", "", 0, "", pool) for pool in pools], merits)
-    assert vote.weights == pytest.approx({"beams": 2, "length": -1})
+    selector = vote({"beams": 1, "length": 1})
+    selector.fit_weights([Choice("", "", 0, "", pool) for pool in pools], merits)
+    assert selector.weights == pytest.approx({"beams": 2, "length": -1})
 
 
 @pytest.mark.parametrize(
@@ -124,7 +126,7 @@ def test_a_sample_is_no_witness_for_itself():
         def sample(self, texts, count):
             return [["xxxx yyyy", "wir liefen qqq", "ggg zum Bahnhof"] for _ in texts]
 
-    (choice,) = Vote({"samples": 1}, ["samples"]).select(
-        [SOURCE], Stages(System, Scattered()), Judges({}, None, "cpu")
+    (choice,) = vote({"samples": 1}, extras=["samples"]).select(
+        [SOURCE], Resources({}, Stages(System, Scattered()))
     )
     assert (choice.translation, choice.candidates[2].votes) == ("wir gingen zum Bahnhof.", {"samples": 0})

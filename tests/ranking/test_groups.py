@@ -1,12 +1,13 @@
 from datasets import Dataset
-from qe_rank.ranking.candidates import Candidates
 
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric
-from qe_rank.ranking import candidates
+from qe_rank.metrics.cached import CachedMetric
+from qe_rank.ranking.groups import GroupBuilder
+from qe_rank.ranking.stages import Stages
 
 
-class Stages(Paraphraser, Translator, Metric):
+class System(Paraphraser, Translator, Metric):
     label, beams, settings = "length", 2, None
 
     def __init__(self):
@@ -25,13 +26,17 @@ class Stages(Paraphraser, Translator, Metric):
         return [len(segment.translation) + len(segment.source) / 10 for segment in segments]
 
 
+def builder(system):
+    return GroupBuilder(Stages(lambda: system, system), CachedMetric(system))
+
+
 def test_groups_hold_distinct_candidates_and_nothing_is_computed_twice(monkeypatch):
-    monkeypatch.setattr(candidates, "BLOCK", 3)
+    monkeypatch.setattr("qe_rank.ranking.groups.BLOCK", 3)
     corpus = Dataset.from_dict(
         {"row": [1, 2, 3, 4], "source": ["a", "", "bb", "a"], "reference": list("wxyw")}
     )
-    stages = Stages()
-    groups = Candidates(stages, stages, stages).groups(corpus, 2, "test").to_list()
+    system = System()
+    groups = builder(system).groups(corpus, 2, "test").to_list()
     assert groups[2] == {
         "row": 3,
         "source": "bb",
@@ -42,6 +47,6 @@ def test_groups_hold_distinct_candidates_and_nothing_is_computed_twice(monkeypat
     }
     assert (groups[1]["paraphrases"], groups[1]["translations"]) == ([""], [[""]])
     assert groups[3] == groups[0] | {"row": 4}
-    assert Candidates(stages, stages, stages).groups(corpus, 2, "test").to_list() == groups
-    assert len(stages.calls) == len(set(stages.calls))
-    assert ("translate", "") not in stages.calls
+    assert builder(system).groups(corpus, 2, "test").to_list() == groups
+    assert len(system.calls) == len(set(system.calls))
+    assert ("translate", "") not in system.calls
