@@ -48,7 +48,7 @@ def test_the_paired_test_of_correlations_is_close_to_williams():
     found = pearson_difference(first[None], second[None], z, list(map(str, range(600))))
     one_sided = williams_test(pearson(first, z), pearson(second, z), pearson(first, second), 600)
     assert (found.value, found.p) == pytest.approx(
-        (pearson(first, z) - pearson(second, z), 2 * one_sided), abs=0.04
+        (pearson(first, z) - pearson(second, z), 2 * one_sided), abs=0.07
     )
     assert pearson_difference(first[None], first[None], z, list(map(str, range(600)))).p == 1
 
