@@ -1,0 +1,1 @@
+"""Errors that a program makes in right translations, each with its place marked."""
