@@ -46,6 +46,7 @@ estimator:
   labels: raw # or z: train on z-scores, put on each pair's own scale
   train_failures: 0 # made-up gross failures of each kind to train on
   test_failures: 0 # and to test on
+  experts_from: null # a saved estimator or `shipped`, whose frozen experts head=words builds on
 
 hardware:
   _target_: qe_rank.runtime.hardware.Hardware

@@ -1,7 +1,7 @@
 # @package _global_
 # The most accurate recipe on MLQE. It adds mBERT, and the translator's token log-probabilities.
 defaults:
-  - qe_shipped
+  - qe_mlqe
   - override /backbone@second_backbone: bert
   - _self_
 

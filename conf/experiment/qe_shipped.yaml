@@ -1,10 +1,10 @@
 # @package _global_
-# The estimator in the package: text only, and one model for all pairs.
+# The estimator in the package: a word-level head over the frozen experts of qe_mlqe, for all pairs.
 defaults:
   - override /backbone: labse
-  - override /head: experts
-  - override /data: mlqe/all
-  - override /loss: mse
+  - override /head: words
+  - override /data: mix/shipped
+  - override /loss: words
 
 task: estimator
 evaluate_on: [dev, test]
@@ -12,14 +12,18 @@ backbone:
   frozen: true
   layers: 8
   max_length: 256
+head:
+  pass_rate: 0.9
 estimator:
   labels: z
-  train_failures: 600
-  test_failures: 400
+  train_failures: 300
+  experts_from: shipped # it holds them unchanged; or name a run of qe_mlqe
 optimizer:
   lr: 2.0e-3
+  betas: [0.9, 0.98]
   weight_decay: 0.1
 trainer:
-  max_epochs: 4
-  batch_size: 256
+  max_epochs: 5
+  batch_size: 160
+  gradient_clip_val: 1
   decay: true

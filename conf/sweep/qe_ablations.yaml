@@ -1,7 +1,7 @@
 # @package _global_
-# What each part of the shipped estimator is worth. These share one encoding of MLQE.
+# What each part of qe_mlqe is worth. These share one encoding of MLQE.
 defaults:
-  - override /experiment: qe_shipped
+  - override /experiment: qe_mlqe
 
 hydra:
   mode: MULTIRUN

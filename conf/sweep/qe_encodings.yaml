@@ -1,7 +1,7 @@
 # @package _global_
 # The ablations that run the backbone anew, on a fourteenth of the training rows and half of dev.
 defaults:
-  - override /experiment: qe_shipped
+  - override /experiment: qe_mlqe
 
 evaluate_on: [dev]
 data:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from qe_rank.data.corpus import Record, by_pair
+from qe_rank.text.values import Side
 
 
 class Failure(NamedTuple):
@@ -12,6 +13,7 @@ class Failure(NamedTuple):
 
     make: Callable[[Record, Record, random.Random], str]
     penalty: float  # points off the real translation's score
+    wrong_side: Side | None = None  # the text that is one error from end to end, if either is
 
 
 def _units(text: str) -> tuple[list[str], str]:
@@ -39,9 +41,9 @@ def _loop(record: Record, _: Record, chance: random.Random) -> str:
 
 
 FAILURES = {
-    "empty": Failure(lambda record, other, chance: "", 100),
-    "untranslated": Failure(lambda record, other, chance: record["source"], 45),
-    "unrelated": Failure(lambda record, other, chance: other["translation"], 100),
+    "empty": Failure(lambda record, other, chance: "", 100, "source"),
+    "untranslated": Failure(lambda record, other, chance: record["source"], 45, "translation"),
+    "unrelated": Failure(lambda record, other, chance: other["translation"], 100, "translation"),
     "half_missing": Failure(_half, 30),
     "looping": Failure(_loop, 35),
 }
@@ -56,4 +58,11 @@ def made_up_failures(records: Sequence[Record], count: int) -> Iterator[tuple[st
             text = failure.make(record, chance.choice(pairs[record["pair"]]), chance)
             if text != record["translation"]:
                 label = max(0.0, record["label"] - failure.penalty)
-                yield kind, record, record | {"translation": text, "label": label, "z": None}
+                failed = record | {"translation": text, "label": label, "z": None}
+                yield kind, record, failed | ({"spans": _spans(failure, failed)} if "spans" in record else {})
+
+
+def _spans(failure: Failure, failed: Record) -> list[Record] | None:
+    if not (side := failure.wrong_side):
+        return None
+    return [{"side": side, "start": 0, "end": len(failed[side]), "severity": "critical"}]

@@ -1,10 +1,17 @@
 """Losses over scores, labels and group numbers, each of shape [rows]. Labels run from 0 to 1."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
+import numpy as np
 import torch
 from pydantic import PositiveFloat
 from torch import Tensor
+from torch.nn import functional as F
+
+from qe_rank.errors import UserError
+from qe_rank.models.tagging import UNKNOWN, Tagged, tags_of
+from qe_rank.text.values import Label
 
 
 class Loss(ABC):
@@ -13,12 +20,46 @@ class Loss(ABC):
     @abstractmethod
     def __call__(self, scores: Tensor, labels: Tensor, groups: Tensor) -> Tensor: ...
 
+    def weighted(self, scores: Tensor, labels: Tensor, groups: Tensor, weights: Tensor) -> Tensor:
+        """Return the loss where some rows count more than others. Not every loss can."""
+        if (weights != weights[:1]).any():
+            raise UserError("This loss cannot weigh rows. Use loss=mse, or give the mix's parts one weight.")
+        return self(scores, labels, groups)
+
 
 class MseLoss(Loss):
     sets_scale = True
 
     def __call__(self, scores: Tensor, labels: Tensor, groups: Tensor) -> Tensor:
         return (scores - labels).square().mean()
+
+    def weighted(self, scores: Tensor, labels: Tensor, groups: Tensor, weights: Tensor) -> Tensor:
+        return weighted_mean((scores - labels).square(), weights)
+
+
+class WordLoss(MseLoss):
+    """The squared error of the scores, to which training adds the cross-entropy of the tokens' tags.
+
+    Args:
+        word_weight: Of the tags' part.
+        error_weight: How many times as much a wrong token counts as a right one.
+    """
+
+    SHORT = 10  # tokens added to each row's count, so that a row of two does not count as much as a sentence
+
+    def __init__(self, word_weight: PositiveFloat, error_weight: PositiveFloat) -> None:
+        self.word_weight, self.error_weight = word_weight, error_weight
+
+    def of_tags(self, tagged: Sequence[Tagged], labels: Sequence[Label]) -> Tensor:
+        """Return each row's loss, [rows]. It is 0 where nobody marked the errors."""
+        logits = torch.cat([row.logits for row in tagged])
+        tags = [tags_of(label, row.tokens) for row, label in zip(tagged, labels, strict=True)]
+        lengths = torch.tensor(list(map(len, tags)), device=logits.device)
+        targets = torch.from_numpy(np.concatenate(tags)).to(logits.device)
+        tag_weights = logits.new_tensor([1, self.error_weight, self.error_weight])
+        losses = F.cross_entropy(logits, targets, tag_weights, ignore_index=UNKNOWN, reduction="none")
+        sums = losses.new_zeros(len(tagged)).index_add(0, torch.repeat_interleave(lengths), losses)
+        return self.word_weight * sums / (lengths + self.SHORT)
 
 
 class PearsonLoss(Loss):
@@ -43,6 +84,10 @@ class ListwiseLoss(Loss):
         target = (labels / self.temperature).where(member, nothing).log_softmax(1)
         predicted = scores.where(member, nothing).log_softmax(1)
         return (target.exp() * (target - predicted).where(member, 0)).sum(1).mean()
+
+
+def weighted_mean(values: Tensor, weights: Tensor) -> Tensor:
+    return (weights * values).sum() / weights.sum()
 
 
 def membership(groups: Tensor) -> Tensor:

@@ -7,7 +7,7 @@ from qe_rank.models.roles import ROLES, Role
 from qe_rank.models.tokens import SequenceTokenizer, Texts, Tokens
 from qe_rank.text.normalising import Excerpt, normalise
 from qe_rank.text.segmentation import halving_points
-from qe_rank.text.values import Segment
+from qe_rank.text.values import PASS_LINE, Prediction, Segment, Span
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,11 @@ class Piece:
     def size(self) -> int:
         """Its weight in the whole segment's score."""
         return 1 + sum(map(len, self.texts))
+
+    def locate(self, span: Span) -> Span:
+        """Return a span of this piece as a span of the whole segment."""
+        start, end = self.excerpts[span.side].locate(span.start, span.end)
+        return replace(span, start=start, end=end, text=getattr(self.whole, span.side)[start:end])
 
     def halves(self) -> list["Piece"]:
         cuts = list(zip(self.excerpts.items(), halving_points(self.texts), strict=True))
@@ -54,6 +59,23 @@ def split_to_fit(
         else:
             pieces.append(_halve(whole, tokenizers) if any(each.is_cut for each in tokens) else [whole])
     return pieces
+
+
+def join_pieces(pieces: Sequence[Piece], predictions: Sequence[Prediction]) -> Prediction:
+    """Return a segment's prediction from those of its pieces: all their errors, and their mean by length.
+
+    If a piece with an error fails, the whole does too: right text around an error does not mend it.
+    """
+    if not pieces:
+        return Prediction(None, flags=["unreadable"])
+    judged, size = list(zip(pieces, predictions, strict=True)), sum(piece.size for piece in pieces)
+    score = sum(piece.size / size * (prediction.score or 0) for piece, prediction in judged)
+    errors = [piece.locate(span) for piece, prediction in judged for span in prediction.errors]
+    worst = min((prediction.score or 0 for prediction in predictions if prediction.errors), default=PASS_LINE)
+    if worst < PASS_LINE:
+        score = min(score, (worst + PASS_LINE) / 2)
+    errors.sort(key=lambda span: (span.side, span.start))
+    return Prediction(score, errors, ["pieces"] if len(pieces) > 1 else [])
 
 
 def _is_readable(piece: Piece, tokens: Tokens, tokenizer: SequenceTokenizer) -> bool:

@@ -3,9 +3,9 @@
 import inspect
 import logging
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from more_itertools import chunked
@@ -13,17 +13,22 @@ from torch import Tensor, nn
 
 from qe_rank.errors import UserError
 from qe_rank.formats.lists import check_lengths, check_texts
-from qe_rank.models.backbone import Backbone
+from qe_rank.models.backbone import Backbone, EncodedBatch
 from qe_rank.models.coverage import Coverage, measure_coverage
 from qe_rank.models.heads import Head, PooledHead
-from qe_rank.models.pieces import split_to_fit
+from qe_rank.models.pieces import join_pieces, split_to_fit
 from qe_rank.models.pooling import Pooling
 from qe_rank.models.roles import ROLES, Role, texts_for
+from qe_rank.models.tagging import Tagged, spans_of
 from qe_rank.models.tokens import Texts
+from qe_rank.models.word_head import WordHead
 from qe_rank.runtime.progress import progress
-from qe_rank.text.values import Prediction, Segment
+from qe_rank.text.normalising import fold_capitals
+from qe_rank.text.values import PASS_LINE, Prediction, Segment
 
 log = logging.getLogger(__name__)
+
+Result = TypeVar("Result")
 
 BLOCK = 16384  # segments held as tokens at one time
 STEP = 512  # segments between updates of the progress bar
@@ -67,6 +72,8 @@ class Scorer(nn.Module):
             self.reads_log_probabilities = self.head.log_probabilities
         if self.reads_log_probabilities and role != "estimator":
             raise UserError("Only an estimator can read log-probabilities. Set head.log_probabilities=false.")
+        if isinstance(self.head, WordHead) and not (role == "estimator" and backbone.tokenizer.has_offsets):
+            raise UserError("head=words needs task=estimator, and a backbone whose tokenizer gives offsets.")
 
     @property
     def backbones(self) -> list[Backbone]:
@@ -83,45 +90,53 @@ class Scorer(nn.Module):
         return [math.nan if score is None else score for score in scores]
 
     def read(self, segments: Sequence[Segment]) -> list[Prediction]:
-        """Judge segments as users give them. A long one gets its pieces' mean score, weighted by length."""
+        """Judge segments as users give them. A long one is read in pieces."""
         split = split_to_fit(segments, self.role, [backbone.tokenizer for backbone in self.backbones])
-        scores = iter(self.predict([piece.segment for pieces in split for piece in pieces]))
-        predictions = []
-        for pieces in split:
-            if not pieces:
-                predictions.append(Prediction(None, flags=["unreadable"]))
-                continue
-            size = sum(piece.size for piece in pieces)
-            score = sum(piece.size / size * next(scores) for piece in pieces)
-            predictions.append(Prediction(score, flags=["pieces"] if len(pieces) > 1 else []))
-        return predictions
+        judged = iter(self.judge([piece.segment for pieces in split for piece in pieces]))
+        return [join_pieces(pieces, [next(judged) for _ in pieces]) for pieces in split]
 
-    @torch.no_grad()
     def predict(self, segments: Sequence[Segment]) -> list[float]:
         """Return final scores. Equal segments are computed once, and one that is too long is cut."""
-        self.eval()
-        distinct = list(dict.fromkeys(segments))
-        distinct.sort(key=lambda segment: -sum(map(len, texts_for(self.role, segment))))
-        scores: dict[Segment, float] = {}
-        with progress(f"{self.role} scores", len(distinct), "rows") as bar:
-            for block in chunked(distinct, BLOCK):
-                if len(block) > STEP:
-                    self.fill_cache(block)
-                for step in chunked(block, STEP):
-                    values = self(step) * self.slope + self.intercept
-                    values = values.clamp(0, 100) if self.role == "estimator" else values
-                    scores.update(zip(step, values.tolist(), strict=True))
-                    bar.update(len(step))
-        return [scores[segment] for segment in segments]
+        return self._in_steps(lambda step: self._rescale(self(step)), segments)
+
+    def judge(self, segments: Sequence[Segment]) -> list[Prediction]:
+        """As `predict`, with the errors that a word-level head finds. A failing score comes with one."""
+        if not (isinstance(head := self.head, WordHead) and head.knows_spans):
+            return list(map(Prediction, self.predict(segments)))
+
+        def judge_step(step: list[Segment]) -> Iterator[Prediction]:
+            scores, tagged = self.tag(step)
+            for segment, score, tags in zip(step, self._rescale(scores), tagged, strict=True):
+                yield Prediction(
+                    score, spans_of(tags, segment, head.threshold, at_least_one=score < PASS_LINE)
+                )
+
+        return self._in_steps(judge_step, segments)
 
     def forward(self, segments: Sequence[Segment]) -> Tensor:
         """Return scores [segments] on the losses' scale, which for an estimator is 0 to 1."""
+        if isinstance(self.head, WordHead):
+            return self.tag(segments)[0]
         if isinstance(self.head, PooledHead):
             scores = self.head(self.features(self.head, segments))
         else:
-            rows = self._texts(segments)
+            rows = self.texts(segments)
             scores = self.backbone.map_batches(lambda batch: self.head(batch.states, batch.mask), rows)
         return scores.float().sigmoid() if self.role == "estimator" else scores.float()
+
+    def tag(self, segments: Sequence[Segment]) -> tuple[Tensor, list[Tagged]]:
+        """Return a word-level head's scores [segments], from 0 to 1, and its tags."""
+        rows, tagged = self.texts(segments), dict[int, Tagged]()
+        visible = self.backbone.tokenizer.visible(rows)
+
+        def tag_batch(batch: EncodedBatch) -> Tensor:
+            scores, logits = self.head(batch, [visible[index] for index in batch.indices])
+            by_row = logits[batch.mask].split([len(tokens.ids) for tokens in batch.tokens])
+            tagged.update(zip(batch.indices, map(Tagged, batch.tokens, by_row), strict=True))
+            return scores
+
+        scores = self.backbone.map_batches(tag_batch, rows)
+        return scores, [tagged[index] for index in range(len(rows))]
 
     def features(self, head: PooledHead, segments: Sequence[Segment]) -> Tensor:
         """Return what its pooled `head` reads, [segments, size]."""
@@ -129,21 +144,46 @@ class Scorer(nn.Module):
             raise UserError(
                 "This estimator needs the translator's token log-probabilities, and has none here."
             )
-        pooled = head.join([pooling(self._texts(segments)) for pooling in self.poolings])
+        pooled = head.join([pooling(self.texts(segments)) for pooling in self.poolings])
         return torch.cat([pooled, *(extra.to(pooled) for extra in head.extras(segments))], 1)
 
     def fill_cache(self, segments: Sequence[Segment]) -> None:
         """Encode many segments ahead of their use, if the backbone has a cache."""
         for cached in self.poolings or self.backbones:
-            cached.fill_cache(self._texts(segments))
+            cached.fill_cache(self.texts(segments))
 
     def coverage(self, numbered: Iterable[tuple[int, Segment]], name: str) -> Coverage:
         """Count what the backbone cannot read of some numbered segments, and warn of it by `name`."""
         rows = ((number, texts_for(self.role, segment)) for number, segment in numbered)
         return measure_coverage(self.backbones, rows, name)
 
-    def _texts(self, segments: Sequence[Segment]) -> list[Texts]:
-        return [texts_for(self.role, segment) for segment in segments]
+    def texts(self, segments: Sequence[Segment]) -> list[Texts]:
+        """Return what the backbone reads of each segment."""
+        rows = [texts_for(self.role, segment) for segment in segments]
+        if isinstance(self.head, WordHead):  # a cased vocabulary shatters text in capitals
+            return [tuple(map(fold_capitals, row)) for row in rows]
+        return rows
+
+    @torch.no_grad()
+    def _in_steps(
+        self, compute: Callable[[list[Segment]], Iterable[Result]], segments: Sequence[Segment]
+    ) -> list[Result]:
+        self.eval()
+        distinct = list(dict.fromkeys(segments))
+        distinct.sort(key=lambda segment: -sum(map(len, texts_for(self.role, segment))))
+        results: dict[Segment, Result] = {}
+        with progress(f"{self.role} scores", len(distinct), "rows") as bar:
+            for block in chunked(distinct, BLOCK):
+                if len(block) > STEP:
+                    self.fill_cache(block)
+                for step in chunked(block, STEP):
+                    results.update(zip(step, compute(step), strict=True))
+                    bar.update(len(step))
+        return [results[segment] for segment in segments]
+
+    def _rescale(self, scores: Tensor) -> list[float]:
+        scores = scores * self.slope + self.intercept
+        return (scores.clamp(0, 100) if self.role == "estimator" else scores).tolist()
 
     def _as_segments(self, lists: Sequence[Sequence[Any]]) -> list[Segment]:
         fields = ROLES[self.role]

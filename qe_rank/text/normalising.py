@@ -38,3 +38,10 @@ def normalise(original: str) -> Excerpt:
         text, starts, ends = zip(*characters, strict=True)
         composed = Excerpt("".join(text), original, starts, ends)
     return composed.cut(len(composed.text) - len(composed.text.lstrip()), len(composed.text.rstrip()))
+
+
+def fold_capitals(text: str) -> str:
+    """Return a text that is all in capitals with only its first one. Every character keeps its place."""
+    if not text.isupper() or regex.search(r"[\p{Lo}]", text):
+        return text
+    return text[0] + "".join(letter.lower()[0] for letter in text[1:])

@@ -77,11 +77,15 @@ class Label:
         score: From 0 to 100.
         group: Correlation is measured among the labels of one group: a language pair, or a source.
         spans: The errors. None means that nobody marked any, and an empty tuple that there are none.
+        source_marked: False if there may be omissions that `spans` lacks.
+        weight: How much the segment counts in the loss.
     """
 
     score: float
     group: int
     spans: tuple[Span, ...] | None = None
+    source_marked: bool = True
+    weight: float = 1
 
 
 @dataclass(slots=True)

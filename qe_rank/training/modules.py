@@ -14,9 +14,11 @@ from torch.optim import Optimizer
 from torch.optim.lr_scheduler import LambdaLR
 
 from qe_rank.errors import UserError
-from qe_rank.models.losses import Loss, PearsonLoss
+from qe_rank.models.losses import Loss, PearsonLoss, WordLoss, weighted_mean
 from qe_rank.models.scorer import Scorer
+from qe_rank.models.word_head import WordHead
 from qe_rank.stats.significance import safe_margin
+from qe_rank.training.calibration import calibrate
 from qe_rank.training.examples import Example, Examples
 
 OptimizerFactory = Callable[..., Optimizer]
@@ -25,11 +27,13 @@ WARM_UP = 20  # with `decay`, the rate rises over the first twentieth of the ste
 
 
 class Scored(NamedTuple):
-    """Scores, labels from 0 to 1, and group numbers, each of shape [examples]."""
+    """Scores, labels from 0 to 1, group numbers, weights and the losses of the tags, each [examples]."""
 
     scores: Tensor
     labels: Tensor
     groups: Tensor
+    weights: Tensor
+    word_losses: Tensor
 
 
 class ScorerModule(LightningModule):
@@ -69,11 +73,19 @@ class ScorerModule(LightningModule):
         """Give the scorer its last touches, once its weights are final."""
 
     def forward(self, batch: list[Example]) -> Scored:
-        segments = [example.segment for example in batch]
+        segments, labels = [example.segment for example in batch], [example.label for example in batch]
+        scores = word_losses = torch.zeros(len(batch), device=self.device)
+        if batch and isinstance(self.loss, WordLoss):
+            scores, tagged = self.scorer.tag(segments)
+            word_losses = self.loss.of_tags(tagged, labels)
+        elif batch:
+            scores = self.scorer(segments)
         return Scored(
-            self.scorer(segments) if batch else torch.empty(0, device=self.device),
-            torch.tensor([example.label.score / 100 for example in batch], device=self.device),
-            torch.tensor([example.label.group for example in batch], dtype=torch.long, device=self.device),
+            scores,
+            torch.tensor([label.score / 100 for label in labels], device=self.device),
+            torch.tensor([label.group for label in labels], dtype=torch.long, device=self.device),
+            torch.tensor([label.weight for label in labels], dtype=torch.float, device=self.device),
+            word_losses,
         )
 
     def on_train_batch_start(self, batch: list[Example], batch_idx: int) -> None:
@@ -84,9 +96,9 @@ class ScorerModule(LightningModule):
         torch.manual_seed(int(np.random.SeedSequence(position).generate_state(1)[0]))
 
     def training_step(self, batch: list[Example]) -> Tensor:
-        scores, labels, groups = self._gather(self(batch))
+        scored = self._gather(self(batch))
         with torch.autocast(self.device.type, enabled=False):
-            loss = self.loss(scores, labels, self.loss_groups(groups))
+            loss = self._total_loss(scored._replace(groups=self.loss_groups(scored.groups)))
         if not loss.isfinite():
             raise UserError("The loss is no longer finite. Try a lower optimizer.lr.")
         self._log_measures(train_loss=loss)
@@ -100,7 +112,8 @@ class ScorerModule(LightningModule):
         """A correlation is no mean over batches, so the dev set is measured whole."""
         scored = self._gather(Scored(*map(torch.cat, zip(*self._dev_batches, strict=True))))
         self._dev_batches.clear()
-        self._log_measures(dev_loss=self.loss(*scored), dev_pearson=-PearsonLoss()(*scored))
+        pearson = -PearsonLoss()(scored.scores, scored.labels, scored.groups)
+        self._log_measures(dev_loss=self._total_loss(scored), dev_pearson=pearson)
 
     def configure_optimizers(self) -> Any:
         parts = self.scorer.backbone, self.scorer.head
@@ -144,6 +157,10 @@ class ScorerModule(LightningModule):
             if not weight.requires_grad:
                 del checkpoint["state_dict"][name]
 
+    def _total_loss(self, scored: Scored) -> Tensor:
+        loss = self.loss.weighted(scored.scores, scored.labels, scored.groups, scored.weights)
+        return loss + weighted_mean(scored.word_losses, scored.weights)
+
     def _log_measures(self, **measures: Tensor) -> None:
         """Loggers get them under the scorer's role, since one job may train two."""
         self.log_dict(measures, logger=False, batch_size=1)
@@ -175,6 +192,8 @@ class QualityEstimator(ScorerModule):
         self.scorer.label_mean.fill_(np.mean(train.records["label"][:]))
         self.scorer.slope.fill_(100)  # a saved model that training started from may have had another scale
         self.scorer.intercept.fill_(0)
+        if isinstance(self.scorer.head, WordHead):
+            calibrate(self.scorer, self.scorer.head, train, dev)
         if self.loss.sets_scale:
             return
         sample = train.sample(self.CALIBRATION_ROWS)

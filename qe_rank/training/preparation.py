@@ -5,6 +5,7 @@ from more_itertools import chunked
 
 from qe_rank.models.heads import PooledHead
 from qe_rank.models.scorer import BLOCK, Scorer
+from qe_rank.models.word_head import WordHead
 from qe_rank.storage.files import cache_root, require_space
 from qe_rank.training.examples import Examples
 
@@ -22,8 +23,11 @@ def encode_ahead(scorer: Scorer, train: Examples, dev: Examples) -> None:
 
 @torch.no_grad()
 def adapt_head(scorer: Scorer, train: Examples) -> None:
-    """Show a new pooled head a sample of its features, from which it sets their scale."""
-    if isinstance(head := scorer.head, PooledHead):
+    """Show a new head a sample of what it will read, from which it sets the scale of that."""
+    if isinstance(head := scorer.head, WordHead):
+        rows = scorer.texts([example.segment for example in train.sample(head.sample_size)])
+        head.adapt(torch.cat([batch.states[batch.mask] for batch in scorer.eval().backbone(rows)]))
+    elif isinstance(head, PooledHead):
         sample = train.sample(head.sample_size)
         features = scorer.eval().features(head, [example.segment for example in sample])
         labels = features.new_tensor([example.label.score for example in sample]) / 100

@@ -19,7 +19,7 @@ OPTIONS = [
     if file.parent.name != "endpoint"  # a part of other options
 ]
 REQUIRED = {
-    **{option: ["experiment=qe_shipped"] for option in OPTIONS if option.startswith("ablation=")},
+    **{option: ["experiment=qe_mlqe"] for option in OPTIONS if option.startswith("ablation=")},
     "translator=seq2seq": ["translator.name=google/flan-t5-small"],
     "translator=command": ["translator.command=cat"],
     "paraphraser=file": ["paraphraser.path=p.jsonl"],

@@ -98,7 +98,7 @@ def test_the_control_sees_nothing_of_the_source():
 
 
 def test_only_the_top_layers_are_tuned_and_they_are_saved(cli):
-    cli("train", "experiment=qe_shipped", *SMALL, "backbone.tuned_layers=1", "hydra.run.dir=run")
+    cli("train", "experiment=qe_mlqe", *SMALL, "backbone.tuned_layers=1", "hydra.run.dir=run")
     tuned, original = qe_rank.load("run").backbone.encoder, Backbone(LABSE, False).encoder.model.encoder.layer
     assert tuned.model.encoder.layer[0].output.dense.weight.equal(original[0].output.dense.weight)
     assert not tuned.top[0].output.dense.weight.equal(original[1].output.dense.weight)
@@ -145,7 +145,7 @@ def test_several_estimators_are_judged_by_their_mean(cli):
     cli(
         "train",
         "-m",
-        "experiment=qe_shipped",
+        "experiment=qe_mlqe",
         *SMALL,
         "backbone=labse,xlmr",
         "backbone.layers=2",

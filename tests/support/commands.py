@@ -13,6 +13,16 @@ ESTIMATOR = [
     "trainer.batch_size=5",
     "evaluate_on=[test]",
 ]
+TINY_WORDS = [
+    "experiment=qe_shipped",
+    "data=sample/graded",
+    "data._target_=tests.support.tiny_corpora.MarkedSample",
+    "backbone.layers=2",
+    "head.projection=8",
+    "head.size=8",
+    "head.layers=1",
+    "trainer.max_epochs=1",
+]
 SHORT_OUTPUTS = ["paraphraser.search.max_length=8", "translator.search.max_length=6"]
 RANKERS = [
     "experiment=both_rankers_small",

@@ -12,6 +12,19 @@ from tests.support.tiny_releases import build_releases, write_files, write_post_
 MLQE_HEADER = "index\toriginal\ttranslation\tscores\tmean\tz_scores\tz_mean\tmodel_scores"
 
 
+class MarkedSample(GradedSample):
+    """The graded sample, as if the first word of each failing translation had been marked."""
+
+    def read(self, split):
+        columns = super().read(split)
+        spans = [
+            [{"side": "translation", "start": 0, "end": len(text.partition(" ")[0]), "severity": "major"}]
+            for text in columns["translation"]
+        ]
+        failing = [label < 70 for label in columns["label"]]
+        return columns | {"spans": [marks * fails for marks, fails in zip(spans, failing, strict=True)]}
+
+
 def write_archive(path, lines, log_probabilities=()):
     files = {"table.df.short.tsv": lines, "word-probas/word_probas.set.pair": log_probabilities}
     write_files(Path(path), {f"folder/{name}": files[name] for name in filter(files.get, files)})

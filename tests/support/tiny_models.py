@@ -13,6 +13,7 @@ import transformers as tf
 import yaml
 
 from qe_rank.data.sample import FOLDER
+from tests.support.commands import TINY_WORDS
 
 SIZE = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 LINES = [
@@ -201,6 +202,9 @@ def build_estimator(folder):
     """The shipped estimator's recipe over the tiny LaBSE, which its real weights do not fit."""
     from qe_rank.cli.main import main
 
-    overrides = ["experiment=qe_shipped", "data=sample/graded", "backbone.layers=2", "backbone.cache=false"]
+    shared = ["data=sample/graded", "backbone.layers=2", "backbone.cache=false", "evaluate_on=[]"]
+    experts = ["experiment=qe_mlqe", "head.ridge=10", f"hydra.run.dir={folder}_experts"]
+    words = [*TINY_WORDS, f"estimator.experts_from={folder}_experts", f"hydra.run.dir={folder}"]
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-        assert main(["train", *overrides, "head.ridge=10", "evaluate_on=[]", f"hydra.run.dir={folder}"]) == 0
+        for overrides in experts, words:
+            assert main(["train", *overrides, *shared]) == 0
