@@ -2,7 +2,7 @@
 _target_: qe_rank.data.table.TableFiles
 source: en
 target: de
-train: null
+train: null # a file, or a list of them
 dev: null
 test: null
 holdout: 0.1 # of the training sources, for each of dev and test, if neither is given
