@@ -8,4 +8,4 @@ test: null
 holdout: 0.1 # of the training sources, for each of dev and test, if neither is given
 scale: null # [worst, best]
 columns: { source: null, paraphrase: null, translation: null, reference: null, label: null, pair: null }
-dialect: { format: null, encoding: utf-8, quoting: null, sheet: null }
+dialect: { format: null, encoding: utf-8, quoting: null, sheet: null, header: null }

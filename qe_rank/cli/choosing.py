@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 
-from qe_rank.cli.destination import Result
 from qe_rank.cli.file_job import FileJob
+from qe_rank.cli.result import Result
 from qe_rank.formats.columns import Record
 
 log = logging.getLogger(__name__)

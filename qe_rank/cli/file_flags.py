@@ -22,14 +22,16 @@ def score_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--log-probabilities", metavar="FILE", help="the translator's, for a model that reads them"
     )
-    parser.add_argument(
-        "--to", metavar="LANGUAGE", help="the references' language, for BLEU; else their script tells"
-    )
+    _language_flags(parser)
     parser.add_argument(
         "--worst", type=_count, default=0, metavar="N", help="list the N lowest scores on stderr"
     )
     parser.add_argument(
         "--min-score", type=_score, metavar="X", help="write only the pairs that score X or more"
+    )
+    parser.add_argument("--rejects", nargs="+", type=Path, metavar="FILE", help="write the other pairs here")
+    parser.add_argument(
+        "--fail-under", type=_score, metavar="X", help="exit with 3 if any segment scores under X"
     )
     parser.add_argument("--html", type=Path, metavar="FILE", help="write a page for review")
     _common_flags(parser)
@@ -43,6 +45,7 @@ def rerank_flags(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-t", "--translation", nargs="+", action="extend", metavar="MT", help="several systems' translations"
     )
+    _language_flags(parser)
     _common_flags(parser)
 
 
@@ -64,6 +67,11 @@ def split_overrides(words: list[str]) -> tuple[list[str], list[str]]:
     return flags, overrides
 
 
+def _language_flags(parser: ArgumentParser) -> None:
+    parser.add_argument("--from", metavar="LANGUAGE", help="the sources' language, if the file does not say")
+    parser.add_argument("--to", metavar="LANGUAGE", help="the language to check the translations against")
+
+
 def _input_flags(parser: ArgumentParser) -> None:
     parser.add_argument("-s", "--source", metavar="SRC", help="one segment a line; - is stdin")
     parser.add_argument(
@@ -71,7 +79,7 @@ def _input_flags(parser: ArgumentParser) -> None:
         "--input",
         type=Path,
         metavar="TABLE",
-        help="a table, TMX or XLIFF; then -s, -t and -r name its columns",
+        help="a table, XLIFF, TMX or PO; then -s, -t and -r name or number its columns",
     )
 
 
@@ -88,17 +96,20 @@ def _common_flags(parser: ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="FILE",
-        help="instead of stdout; a table's extension gives a table",
+        help="instead of stdout; the extension gives the format",
     )
     reading = parser.add_argument_group("reading")
     reading.add_argument(
         "--encoding", default="utf-8", help="such as cp1252, or utf-8,utf-16 for -s and -t; utf-8 by default"
     )
-    reading.add_argument("--format", choices=list(FORMATS), help="where the extension does not tell")
+    reading.add_argument("--format", choices=[*FORMATS, "text"], help="where the extension does not tell")
     reading.add_argument(
         "--quoting", choices=["literal", "spreadsheet"], help="where a TSV file could be either"
     )
     reading.add_argument("--sheet", help="where a workbook has several tables")
+    reading.add_argument(
+        "--header", type=_count, metavar="ROW", help="its number, where two rows could be it"
+    )
 
 
 def _count(word: str) -> int:

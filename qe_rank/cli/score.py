@@ -7,11 +7,13 @@ from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from qe_rank.cli.destination import Result
 from qe_rank.cli.file_job import FileJob
 from qe_rank.cli.process import starting_up
+from qe_rank.cli.result import Result
+from qe_rank.cli.score_bar import ScoreBar
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Record, numbers
+from qe_rank.formats.notes import note_text
 from qe_rank.formats.output import replacing
 from qe_rank.formats.text import segment
 from qe_rank.text.values import Assessment, Segment
@@ -22,10 +24,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-PAGE_SEGMENTS = 1000
+PAGE_SEGMENTS = 2000
+UNDER_THE_BAR = 3  # the exit code of --fail-under; 1 is for errors, and 2 for wrong flags
 
 
 def score(arguments: Namespace) -> int:
+    """Run the command, and return its exit code."""
     several = len(arguments.translation or ()) > 1
     if several and (arguments.min_score is not None or arguments.log_probabilities):
         raise UserError("--min-score and --log-probabilities take one system at a time.")
@@ -35,14 +39,14 @@ def score(arguments: Namespace) -> int:
     with starting_up():  # torch loads only now, after bad input would have shown
         from qe_rank.inference.comparison import Comparison
         from qe_rank.metrics.surface import language_by_script
-        from qe_rank.reporting.review import Worst, review_page, summary_table
+        from qe_rank.reporting.review import Worst, summary_table
 
         reference_language = (arguments.to or language_by_script(references)) if references else None
         assessor = job.service_builder().assessor(reference_language)
 
-    comparison = Comparison(assessor)
+    comparison, gate = Comparison(assessor), ScoreBar(arguments.fail_under)
     worst = Worst(max(arguments.worst, PAGE_SEGMENTS if arguments.html else 0))
-    job.write(_results(job, comparison, worst))
+    job.write(_results(job, comparison, worst, gate))
     summaries = comparison.summaries()
     summary = summary_table(summaries, len(records))
     log.info("%s", summary.markdown(escape=False).strip())
@@ -51,46 +55,77 @@ def score(arguments: Namespace) -> int:
     if arguments.worst:
         log.info("\n%s", worst.listing(arguments.worst))
     if arguments.html:
+        from qe_rank.reporting.review_page import review_page  # jinja2 is slow to import
+
         with replacing(arguments.html) as draft:
             draft.write_text(review_page(summary, worst, str(assessor.signature)), encoding="utf-8")
-    return 0
-
-
-def _results(job: FileJob, comparison: "Comparison", worst: "Worst") -> Iterator[Result]:
-    least, kept, assessor = job.arguments.min_score, 0, comparison.assessor
-    signature = str(assessor.signature) if job.arguments.json else ""
-    for block in job.blocks():
-        systems = _segments([record for _, record in block], assessor.estimator.reads_log_probabilities)
-        for (number, record), assessments in zip(block, comparison.add(systems), strict=True):
-            for system, assessment in assessments.items():
-                worst.add(number, system, assessment)
-            first = next(iter(assessments.values())).score
-            if least is None or (first is not None and round(first, 2) >= least):
-                kept += 1
-                yield _result(number, record, assessments, signature, bool(job.arguments.reference))
-    if least is not None:
-        log.info(f"Kept {kept:,} of {len(job.spooled):,} segments.")
-
-
-def _segments(records: list[Record], with_log_probabilities: bool) -> dict[str, list[Segment]]:
-    """Return each system's segments, by the name of its column."""
-    systems: dict[str, list[Segment]] = {title: [] for title in records[0].columns["translation"]}
-    for record in records:
-        (source,), reference = record.values("source", segment), "".join(record.values("reference", segment))
-        tokens = (
-            next(iter(record.values("log_probabilities", numbers)), None) if with_log_probabilities else None
+    if gate.failures:
+        log.warning(
+            f"{gate.failures:,} of {len(records):,} segments do not reach {gate.least:g}. "
+            f"The first is number {gate.first_failure}."
         )
-        for segments, translation in zip(
-            systems.values(), record.values("translation", segment), strict=True
-        ):
-            segments.append(Segment(source, translation, reference, log_probabilities=tokens))
-    return systems
+    return UNDER_THE_BAR if gate.failures else 0
+
+
+def _results(job: FileJob, comparison: "Comparison", worst: "Worst", gate: ScoreBar) -> Iterator[Result]:
+    """Yield each segment's result, and show it to `worst` and to the `gate` of `--fail-under`."""
+    bar, assessor = ScoreBar(job.arguments.min_score), comparison.assessor
+    signature = str(assessor.signature) if job.arguments.json else ""
+    names = next((record.columns["translation"] for record in job.spooled), [])
+    for block in job.blocks():
+        rows = [_segments(job, record, assessor.estimator.reads_log_probabilities) for _, record in block]
+        systems = {name: [row[place] for row in rows] for place, name in enumerate(names)}
+        for (number, record), row, assessments in zip(block, rows, comparison.add(systems), strict=True):
+            for pair, (system, assessment) in zip(row, assessments.items(), strict=True):
+                worst.add(number, system, assessment, segment=pair, identifier=_identifier(record))
+            gate.admits(number, assessments.values())
+            result = _result(number, record, assessments, signature, bool(job.arguments.reference))
+            notes = _notes(record, assessments) if job.destination.original else ()
+            yield result._replace(notes=notes, passes=bar.admits(number, assessments.values()))
+    if bar.least is not None:
+        log.info(f"Kept {len(job.spooled) - bar.failures:,} of {len(job.spooled):,} segments.")
+
+
+def _segments(job: FileJob, record: Record, with_log_probabilities: bool) -> list[Segment]:
+    """Return a row's segment for each system."""
+    (source,), reference = record.values("source", segment), "".join(record.values("reference", segment))
+    tokens = record.values("log_probabilities", numbers) if with_log_probabilities else []
+    source_title = record.columns["source"][0]
+    return [
+        Segment(
+            source,
+            translation,
+            reference,
+            log_probabilities=tokens[0] if tokens else None,
+            source_language=job.source_language or record.language(source_title),
+            target_language=job.target_language or record.language(title),
+            source_codes=record.unit.codes.get(source_title, ()),
+            translation_codes=record.unit.codes.get(title, ()),
+        )
+        for title, translation in zip(
+            record.columns["translation"], record.values("translation", segment), strict=True
+        )
+    ]
+
+
+def _identifier(record: Record) -> str:
+    """Return what the user's own tool calls the segment, if the file says."""
+    return next(
+        (str(record.fields[key]) for key in ("id", "ID", "Id", "context") if record.fields.get(key)), ""
+    )
+
+
+def _notes(record: Record, systems: dict[str, Assessment]) -> list[str]:
+    return [
+        note_text(assessment, system if len(systems) > 1 else record.unit.part)
+        for system, assessment in systems.items()
+    ]
 
 
 def _result(
     number: int, record: Record, systems: dict[str, Assessment], signature: str, print_metrics: bool
 ) -> Result:
-    """A table that happens to have references does not change what a line holds."""
+    """Return a row's result. A table that happens to have references does not change what a line holds."""
     shown: list[str] = []
     columns: dict[str, Any] = {}
     details: dict[str, Any] = {

@@ -1,12 +1,14 @@
 """Which columns of a table hold what."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from qe_rank.errors import UserError
+from qe_rank.text.languages import language
+from qe_rank.text.values import InlineCode
 
 USUAL_NAMES = {
     "source": ("source", "src", "original"),
@@ -18,10 +20,25 @@ USUAL_NAMES = {
     "pair": ("pair", "lp"),
     "candidates": ("candidates", "translations", "hypotheses", "nbest"),
 }
-TITLE_ROWS = 20  # how far down a header may be
 
 Value = TypeVar("Value")
 Cells = tuple[int, Sequence[Any]]  # a row's number in its file, and its values
+
+
+class UnitDetails(NamedTuple):
+    """What an XLIFF, TMX or PO file says of a segment, beside its texts.
+
+    Args:
+        number: Which of the file's units holds it, from 1.
+        part: Which of that unit's segments it is, if the unit has several.
+        codes: Each column's inline codes.
+        languages: Each column's language, as the file writes it.
+    """
+
+    number: int = 0
+    part: str = ""
+    codes: Mapping[str, tuple[InlineCode, ...]] = {}
+    languages: Mapping[str, str] = {}
 
 
 class Record(NamedTuple):
@@ -30,10 +47,26 @@ class Record(NamedTuple):
     where: str
     fields: dict[str, Any]
     columns: Mapping[str, list[str]]
+    unit: UnitDetails = UnitDetails()
 
     def values(self, role: str, parse: Callable[[Any, str], Value]) -> list[Value]:
         """Return the row's value in each column of a role, if it has any."""
         return [parse(self.fields[title], f"{self.where}: {title}") for title in self.columns.get(role, ())]
+
+    def language(self, title: str) -> str | None:
+        """Return the language that the file gives a column in this row, if that is a valid code."""
+        return _valid_code(code) if (code := self.unit.languages.get(title)) else None
+
+
+@lru_cache(maxsize=256)
+def _valid_code(code: str) -> str | None:
+    try:
+        parsed = language(code)
+    except UserError:
+        return None
+    return (
+        None if parsed.language in (None, "mul", "zxx") or parsed.language.startswith("x-") else str(parsed)
+    )
 
 
 @dataclass(frozen=True)
@@ -44,10 +77,18 @@ class Columns:
     optional: tuple[str, ...] = ()
     named: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
-    def is_header(self, cells: Sequence[Any]) -> bool:
-        return all(self._matches(role, _titles(cells)) for role in self.required)
+    @property
+    def are_numbered(self) -> bool:
+        """Whether each required column is named by a number, which may be its place in the table."""
+        names = [name for role in self.required for name in self.named.get(role) or [role]]
+        return all(name.isdecimal() for name in names)
+
+    def is_header(self, titles: Sequence[str]) -> bool:
+        """Return whether these titles have a column for each required role."""
+        return all(self._matches(role, titles) for role in self.required)
 
     def locate(self, header: Sequence[str], name: str) -> dict[str, list[str]]:
+        """Return the titles that serve each role, or explain which is missing or doubtful."""
         found: dict[str, list[str]] = {}
         for role in (*self.required, *self.optional):
             matches, named = self._matches(role, header), self.named.get(role)
@@ -76,52 +117,6 @@ class Columns:
         if not usual and role == "reference" and "translation" not in self.required and role in self.required:
             return called("target") + called("tgt")  # as a parallel corpus calls it
         return usual
-
-
-def filled(rows: Iterable[Cells]) -> Iterator[Cells]:
-    return (row for row in rows if not all(map(_is_blank, row[1])))
-
-
-def find_header(rows: Iterator[Cells], columns: Columns) -> tuple[Cells | None, bool]:
-    """The header, and True; or else the row that looks most like one, if any, and False."""
-    seen = []
-    for row in islice(rows, TITLE_ROWS):
-        if columns.is_header(row[1]):
-            return row, True
-        seen.append(row)
-    return max(seen, key=lambda row: sum(not _is_blank(cell) for cell in row[1]), default=None), False
-
-
-def grid_records(rows: Iterable[Cells], columns: Columns, name: str, ragged: bool) -> Iterator[Record]:
-    """The rows under a header, past any title and empty rows. Only a `ragged` grid's may vary in length."""
-    rows, unit = filled(rows), "row" if ragged else "line"
-    header, _ = find_header(rows, columns)
-    if not header:
-        raise UserError(f"{name} is empty: it has no header.")
-    titles = _titles(header[1])
-    found = columns.locate(titles, name)
-    if repeated := [title for title in titles if title and titles.count(title) > 1]:
-        raise UserError(f"{name} has two columns called {repeated[0]!r}. Rename one.")
-    least = max(place for place, title in enumerate(titles, 1) if title)
-    for position, cells in rows:
-        where = f"{name}, {unit} {position}"
-        if not ragged and (len(cells) < least or not all(map(_is_blank, cells[len(titles) :]))):
-            raise UserError(f"{where}: {len(cells)} fields, but the header has {len(titles)}.")
-        fields = dict.fromkeys(filter(None, titles))
-        for place, cell in enumerate(cells):
-            if title := titles[place] if place < len(titles) else "":
-                fields[title] = cell
-            elif not _is_blank(cell):
-                fields[f"column {place + 1}"] = cell
-        yield Record(where, fields, found)
-
-
-def _titles(cells: Sequence[Any]) -> list[str]:
-    return ["" if cell is None else str(cell).strip() for cell in cells]
-
-
-def _is_blank(cell: Any) -> bool:
-    return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
 def number(cell: Any, where: str) -> float:

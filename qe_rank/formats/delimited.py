@@ -4,12 +4,12 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
 from itertools import islice
 from typing import IO, Any, Literal
 
 from qe_rank.errors import UserError
-from qe_rank.formats.columns import TITLE_ROWS, Cells, Columns, Record, grid_records
+from qe_rank.formats.columns import Cells, Columns, Record
+from qe_rank.formats.grid import TITLE_ROWS, find_header, grid_records
 from qe_rank.formats.text import LINE_LIMIT, chomp, decode_lines, segment
 
 Quoting = Literal["literal", "spreadsheet"]
@@ -21,24 +21,36 @@ LONE_CR = "\udffe"  # stands in for one while `csv` reads, since that would end 
 
 
 def read_delimited(
-    file: IO[bytes], name: str, columns: Columns, encoding: str, quoting: Quoting | None, usual: str = "\t"
+    file: IO[bytes],
+    name: str,
+    columns: Columns,
+    encoding: str,
+    quoting: Quoting | None,
+    usual: str = "\t",
+    *,
+    header_row: int | None = None,
 ) -> Iterator[Record]:
-    """The `usual` delimiter is taken where the header has one column, and so fits any."""
+    """Yield the rows. The `usual` delimiter is taken where the header does not show another."""
 
     def lines() -> Iterator[str]:
         file.seek(0)
         return decode_lines(file, name, encoding)
 
+    def records(quoting: Quoting) -> Iterator[Record]:
+        def rows() -> Iterator[Cells]:
+            return _literal(lines, delimiter) if quoting == "literal" else _unquoted(lines, delimiter, name)
+
+        header = find_header(rows(), name, columns, unit="line", header_row=header_row)
+        yield from grid_records(rows(), header, name, unit="line")
+
     delimiter = _delimiter(list(islice(filter(str.strip, lines()), 5 * TITLE_ROWS)), columns, usual)
-    quoting = quoting or (_quoting(lines, name, columns) if delimiter == "\t" else "spreadsheet")
-    rows = _literal(lines, delimiter) if quoting == "literal" else _unquoted(lines, delimiter, name)
-    return grid_records(rows, columns, name, ragged=False)
+    return records(quoting or (_quoting(lines, records, name) if delimiter == "\t" else "spreadsheet"))
 
 
 def read_literal_tsv(
     content: bytes, name: str, kinds: Mapping[str, Callable[[Any, str], Any] | None]
 ) -> dict[str, list]:
-    """Some columns of a corpus's own table, whole, each parsed by its function or else as text."""
+    """Return some columns of a corpus's table, whole, each parsed by its function or else as text."""
     columns = Columns(tuple(kinds), named={title: [title] for title in kinds})
     records = list(read_delimited(io.BytesIO(content), name, columns, "utf-8", "literal"))
     return {
@@ -52,6 +64,8 @@ def _delimiter(first_lines: list[str], columns: Columns, usual: str) -> str:
         for delimiter in usual + DELIMITERS:
             if columns.is_header([cell.strip().strip('"') for cell in line.split(delimiter)]):
                 return delimiter
+    if columns.are_numbered and usual == "\t":
+        return usual
     return max(DELIMITERS, key=lambda delimiter: sum(delimiter in line for line in first_lines))
 
 
@@ -71,14 +85,23 @@ def _unquoted(lines: Lines, delimiter: str, name: str) -> Iterator[Cells]:
         raise UserError(f"{name}, line {start}: a quoted field is not closed properly ({error}).") from error
 
 
-def _quoting(lines: Lines, name: str, columns: Columns) -> Quoting:
-    """MLQE's quotes are text. A spreadsheet's wrap each field that holds a quote, tab, newline or comma."""
+def _quoting(lines: Lines, records: Callable[[Quoting], Iterator[Record]], name: str) -> Quoting:
+    """Tell what a TSV file's quotes mean.
+
+    MLQE's are text. A spreadsheet's wrap each field that holds a quote, tab, newline or comma.
+    """
     if not any(line.startswith('"') or '\t"' in line for line in lines()):
         return "literal"
-    literal = _count(_literal(lines, "\t"), columns)
-    unquoted = _count(_unquoted(lines, "\t", name), columns)
-    if literal is None or unquoted is None:  # if neither way works, the error that users expect is literal's
-        return "literal" if unquoted is None else "spreadsheet"
+    literal, unquoted = _count(records("literal")), _count(records("spreadsheet"))
+    if isinstance(unquoted, UserError):  # if neither way works, the error that users expect is literal's
+        return "literal"
+    if isinstance(literal, UserError):
+        if swallower := next(filter(_swallows_rows, records("spreadsheet")), None):
+            raise UserError(
+                f"{literal} The quote that opens at {swallower.where} would join several rows into one "
+                "field. Set the quoting to spreadsheet if that is meant."
+            )
+        return "spreadsheet"
 
     doubtful, signs = 0, set()
     for number, cells in _literal(lines, "\t"):
@@ -101,8 +124,16 @@ def _quoting(lines: Lines, name: str, columns: Columns) -> Quoting:
     )
 
 
-def _count(rows: Iterator[Cells], columns: Columns) -> int | None:
-    """How many records this reading of the file gives, if it works."""
-    with suppress(UserError):
-        return sum(1 for _ in grid_records(rows, columns, "", ragged=False))
-    return None
+def _count(records: Iterator[Record]) -> int | UserError:
+    """Return how many records this reading of the file gives, or why it fails."""
+    try:
+        return sum(1 for _ in records)
+    except UserError as error:
+        return error
+
+
+def _swallows_rows(record: Record) -> bool:
+    """Return whether a field looks like rows between two stray quotes, with no doubled quote inside."""
+    return any(
+        "\n" in text and "\t" in text and '"' not in text for text in filter(None, record.fields.values())
+    )

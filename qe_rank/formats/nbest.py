@@ -1,32 +1,24 @@
 """N-best lists: Moses's and Marian's, fairseq's output, and JSON Lines."""
 
 import re
-import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Columns, Record
-from qe_rank.formats.tables import read_json_lines
+from qe_rank.formats.json_rows import read_json
+from qe_rank.formats.numbered_candidates import Entry, Sources, gather
 from qe_rank.formats.text import lines_of_each, name_of, segment
 
 MOSES = re.compile(r"\s*(\d{1,15})\s*\|\|\|")
 FAIRSEQ = re.compile(r"([SHD])-(\d{1,15})\t(.*)", re.DOTALL)
-ROLES = {"source": ["source"], "candidates": ["candidates"]}
-
-Entry = tuple[int, str, str]  # the source's number from 0, the kind of line in fairseq's terms, and its text
-
-
-class Sources(NamedTuple):
-    name: str
-    lines: Iterator[str]
+JSON = re.compile(r"\s*(\{(?!')|\[\s*(\{|$))")  # fairseq logs Python dicts, and times in brackets
 
 
 def read_nbest(path: Path, sources: Path | None, encoding: str) -> Iterator[Record]:
-    """Each source with its candidates, in the order of the sources whatever the list's own."""
+    """Yield each source with its candidates, in the order of the sources."""
     *source_lines, content = lines_of_each([sources, path] if sources else [path], encoding)
     given = Sources(name_of(sources), *source_lines) if sources else None
     name, start = name_of(path), []
@@ -35,13 +27,13 @@ def read_nbest(path: Path, sources: Path | None, encoding: str) -> Iterator[Reco
         if line.strip():
             break
     first, content = "".join(start), chain(start, content)
-    if first.lstrip().startswith("{") and not re.match(r"\s*\{'", first):  # fairseq logs Python dicts
+    if JSON.match(first):
         return _from_json(content, name, given)
-    return _gather((_moses if MOSES.match(first) else _fairseq)(content, name), name, given)
+    return gather((_moses if MOSES.match(first) else _fairseq)(content, name), name, given)
 
 
 def candidate_texts(cell: Any, where: str) -> list[str]:
-    """From a list of texts, or of objects with a `text`."""
+    """Return the texts in a list of texts, or of objects with a `text`."""
     if not isinstance(cell, list):
         raise UserError(f"{where} should be a list of texts.")
     return [segment(item.get("text", item) if isinstance(item, dict) else item, where) for item in cell]
@@ -61,7 +53,7 @@ def _moses(content: Iterable[str], name: str) -> Iterator[Entry]:
 
 
 def _fairseq(content: Iterable[str], name: str) -> Iterator[Entry]:
-    """Other lines are its log, references and token scores."""
+    """Yield the sources and hypotheses. Other lines are its log, references and token scores."""
     any_line = any_entry = False
     for number, line in enumerate(content, 1):
         any_line |= bool(line.strip())
@@ -72,41 +64,11 @@ def _fairseq(content: Iterable[str], name: str) -> Iterator[Entry]:
         raise UserError(f"{name} is not a Moses or Marian n-best list, fairseq's output or JSON Lines.")
 
 
-def _gather(entries: Iterable[Entry], name: str, sources: Sources | None) -> Iterator[Record]:
-    """A nameless database sorts the entries, on disk if they are many."""
-    with closing(sqlite3.connect("")) as database:
-        database.execute("CREATE TABLE entries (source, kind, text)")
-        database.execute("CREATE INDEX by_source ON entries (source, kind)")
-        database.executemany("INSERT INTO entries VALUES (?, ?, ?)", entries)
-
-        def find(source: int, kind: str) -> list[str]:
-            query = "SELECT text FROM entries WHERE source = ? AND kind = ? ORDER BY rowid"
-            return [text for (text,) in database.execute(query, (source, kind))]
-
-        def listed_sources() -> Iterator[str]:
-            for number in range(needed):
-                if not (found := find(number, "S")):
-                    raise UserError(f"{name} does not hold source {number}. Give the sources' file too.")
-                yield found[0]
-
-        ((needed,),) = database.execute("SELECT coalesce(max(source) + 1, 0) FROM entries")
-        count, missing = 0, None
-        for count, source in enumerate(sources.lines if sources else listed_sources(), 1):
-            where = f"{sources.name if sources else name}, line {count}"
-            candidates = find(count - 1, "D") or find(count - 1, "H")  # D is H, detokenised
-            missing = missing or (where if source.strip() and not candidates else None)
-            yield Record(where, {"source": segment(source, where), "candidates": candidates}, ROLES)
-        if sources and needed > count:
-            raise UserError(f"{sources.name} has {count} segments, but {name} counts from 0 to {needed - 1}.")
-        if missing:
-            raise UserError(f"{missing} has no candidate in {name}, which counts from 0 to {needed - 1}.")
-
-
 def _from_json(content: Iterator[str], name: str, sources: Sources | None) -> Iterator[Record]:
     if not sources:
-        yield from read_json_lines(content, name, Columns(("source", "candidates")))
+        yield from read_json(content, name, Columns(("source", "candidates")))
         return
-    records = read_json_lines(content, name, Columns(("candidates",), ("source",)))
+    records = read_json(content, name, Columns(("candidates",), ("source",)))
     pairs = zip_longest(sources.lines, records)
     for number, (source, record) in enumerate(pairs, 1):
         if source is None or record is None:

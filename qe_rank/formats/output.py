@@ -3,16 +3,19 @@
 import os
 import shutil
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from qe_rank.errors import UserError
+from qe_rank.formats.packed import COMPRESSIONS
 from qe_rank.formats.text import STDIN
 from qe_rank.storage.files import atomic
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
+    """Refuse outputs that cannot be written, or that would overwrite an input or each other."""
     read = []
     for path in inputs:
         with suppress(OSError, ValueError):
@@ -33,9 +36,23 @@ def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path]) -> None:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a draft of `path`. A link stays a link, and a private file stays private."""
+    """Yield a draft of `path`, which is compressed afterwards if its name says so.
+
+    A link stays a link, and a private file stays private.
+    """
     with atomic(path.resolve()) as draft:
         draft.touch()
         if path.exists():
             shutil.copymode(path, draft)
-        yield draft
+        if not (compress := COMPRESSIONS.get(path.suffix.lower())):
+            yield draft
+            return
+        with tempfile.TemporaryDirectory() as folder:
+            yield (plain := Path(folder, "plain"))
+            # Through a file with no name, since gzip would store the draft's for unpacking programs to use.
+            with (
+                os.fdopen(os.open(draft, os.O_WRONLY), "wb") as file,
+                compress(file, "wb") as packed,
+                plain.open("rb") as content,
+            ):
+                shutil.copyfileobj(content, packed)

@@ -2,7 +2,10 @@
 
 import codecs
 import io
+import json
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -10,6 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from qe_rank.errors import UserError
+from qe_rank.formats.packed import unpacked
 
 STDIN = Path("-")
 LINE_LIMIT = 10_000_000  # characters; a table's line may hold many segments
@@ -36,32 +40,54 @@ def open_binary(path: Path) -> Iterator[IO[bytes]]:
         yield file
 
 
-def decode_lines(file: IO[bytes], name: str, encoding: str = "utf-8") -> Iterator[str]:
-    """Each line with its ending. Only LF or CRLF ends one: `str.splitlines` would split at U+2028 too."""
+@contextmanager
+def open_input(path: Path, *, seekable: bool = False) -> Iterator[IO[bytes]]:
+    """Open a file's content, unpacked if it is compressed. A pipe is copied to disk to be `seekable`."""
+    with open_binary(path) as raw, unpacked(raw, path) as file:
+        if not seekable or (path != STDIN and path.is_file()):
+            yield file
+            return
+        with tempfile.TemporaryFile() as copy:
+            shutil.copyfileobj(file, copy)
+            copy.seek(0)
+            yield copy
+
+
+def decode_lines(
+    file: IO[bytes], name: str, encoding: str = "utf-8", limit: int = LINE_LIMIT
+) -> Iterator[str]:
+    """Yield each line with its ending. A byte-order mark overrules `encoding`.
+
+    Only LF or CRLF ends a line: `str.splitlines` would split at U+2028 too.
+    """
     advice = "Save the file as UTF-8, or give its encoding: cp1252, say, or utf-8,utf-16 for two that differ."
     codecs.register_error("qe_rank.mark", lambda error: (INVALID, error.end))
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    if (marked := json.detect_encoding(buffered.peek(4)[:4])) in ("utf-8-sig", "utf-16", "utf-32"):
+        encoding = marked.removesuffix("-sig")
     try:
-        text = io.TextIOWrapper(file, encoding, "qe_rank.mark", newline="\n")
+        text = io.TextIOWrapper(buffered, encoding, "qe_rank.mark", newline="\n")
     except LookupError as error:
+        buffered.detach()
         raise UserError(f"{encoding!r} is not a text encoding. Try utf-8, utf-16 or cp1252.") from error
     number = 0
     try:
-        for number, line in enumerate(iter(lambda: text.readline(LINE_LIMIT + 1), ""), 1):
+        for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
             if "\0" in line:
-                raise UserError(f"{name}, line {number}: NUL bytes, as UTF-16 has. {advice}")
+                raise UserError(f"{name}, line {number}: NUL bytes, as in a binary file or UTF-16. {advice}")
             if INVALID in line:
                 raise UserError(f"{name}, line {number}: not valid {encoding.upper()}. {advice}")
             if number == 1 and not line.endswith("\n") and line.count("\r") > 1:
                 raise UserError(f"{name} ends its lines with CR alone, as old Macs did. Use LF or CRLF.")
-            if len(line) > LINE_LIMIT:
-                raise UserError(f"{name}, line {number}: over the limit of {LINE_LIMIT:,} characters.")
+            if len(line) > limit:
+                raise UserError(f"{name}, line {number}: over the limit of {limit:,} characters.")
             if line := line.removeprefix("\ufeff"):  # files joined with `cat` have one further down, too
                 yield line
     except UnicodeError as error:
         raise UserError(f"{name}, line {number + 1}: not valid {encoding.upper()}. {advice}") from error
     finally:
         if not text.closed:
-            text.detach()
+            text.detach().detach()
 
 
 def chomp(line: str) -> str:
@@ -69,7 +95,8 @@ def chomp(line: str) -> str:
 
 
 def lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
-    with open_binary(path) as file:
+    """Yield a file's lines without their endings."""
+    with open_input(path) as file:
         yield from map(chomp, decode_lines(file, name_of(path), encoding))
 
 
@@ -78,7 +105,7 @@ def split_lines(content: bytes, name: str) -> list[str]:
 
 
 def lines_of_each(paths: list[Path], encoding: str) -> list[Iterator[str]]:
-    """`encoding` is one for all the files, or one for each with commas between."""
+    """Return each file's lines. `encoding` is one for all, or one for each with commas between."""
     if paths.count(STDIN) > 1:
         raise UserError("Only one input can come from stdin.")
     encodings = encoding.split(",") if "," in encoding else [encoding] * len(paths)
@@ -88,7 +115,7 @@ def lines_of_each(paths: list[Path], encoding: str) -> list[Iterator[str]]:
 
 
 def parallel_lines(paths: list[Path], encoding: str = "utf-8") -> Iterator[tuple[str, ...]]:
-    """A line from each file. A blank one keeps its place, and the files must end together."""
+    """Yield a line from each file. A blank one keeps its place, and the files must end together."""
     rows = zip_longest(*lines_of_each(paths, encoding))
     for number, row in enumerate(rows, 1):
         if None in row:
@@ -106,7 +133,7 @@ def parallel_lines(paths: list[Path], encoding: str = "utf-8") -> Iterator[tuple
 
 
 def segment(value: Any, where: str) -> str:
-    """A cell as the text that models will read. An empty cell is blank text."""
+    """Return a cell as the text that models will read. An empty cell is blank text."""
     if isinstance(value, list | dict | bytes):
         raise UserError(f"{where} should be text, but is {type(value).__name__}.")
     text = "" if value is None or value != value else str(value)  # pandas writes an empty cell as NaN

@@ -16,12 +16,12 @@ from qe_rank.formats.spool import Spool
 
 Fields = dict[str, Any]
 
-TABLES = ("tsv", "csv", "jsonl", "parquet", "xlsx")
+TABLES = ("tsv", "csv", "jsonl", "json", "parquet", "xlsx")
 XLSX_ROWS, XLSX_CHARACTERS = 1_048_575, 32_767
 
 
 def check_fit(rows: Iterable[Fields], path: Path) -> None:
-    """Excel would cut what is past its limits."""
+    """Refuse rows that are past Excel's limits, since it would cut them."""
     for number, row in enumerate(rows, 1):
         if number > XLSX_ROWS or any(len(_text(value)) > XLSX_CHARACTERS for value in row.values()):
             raise UserError(
@@ -31,7 +31,7 @@ def check_fit(rows: Iterable[Fields], path: Path) -> None:
 
 
 def titles_of(header: Iterable[str], rows: Iterable[Fields]) -> list[str]:
-    """Rows may have columns beyond the `header`."""
+    """Return the `header`, and then any further columns that rows have."""
     return list(dict.fromkeys(chain(header, chain.from_iterable(rows))))
 
 
@@ -45,6 +45,12 @@ def write_table(path: Path, form: str, header: Iterable[str], rows: Spool[Fields
         with path.open("w", encoding="utf-8-sig" if form == "csv" else "utf-8", newline="") as file:
             if form == "jsonl":
                 file.writelines(json_line(row) + "\n" for row in rows)
+            elif form == "json":
+                file.write("[")
+                file.writelines(
+                    ("," if place else "") + "\n" + json_line(row) for place, row in enumerate(rows)
+                )
+                file.write("\n]\n")
             else:
                 write_delimited(file, form, titles, rows)
 
@@ -65,7 +71,7 @@ def defuse(text: str) -> str:
 
 
 def json_line(value: Any) -> str:
-    """Valid JSON, on what every program agrees is one line."""
+    """Return valid JSON, on what every program agrees is one line."""
     text = json.dumps(_finite(value), ensure_ascii=False, default=str)
     return re.sub("[\x85\u2028\u2029\ud800-\udfff]", lambda match: f"\\u{ord(match[0]):04x}", text)
 
@@ -105,7 +111,7 @@ def _write_xlsx(path: Path, header: list[str], rows: Spool[Fields]) -> None:
 
 
 def _write_parquet(path: Path, header: list[str], rows: Spool[Fields]) -> None:
-    """A column whose values have no type in common becomes text."""
+    """Write Parquet, in which a column whose values have no type in common becomes text."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 

@@ -2,50 +2,58 @@
 
 import heapq
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from qe_rank.reporting.table import Cell, Number, Table
 from qe_rank.stats.tally import Estimate, Summary
-from qe_rank.text.values import Assessment
+from qe_rank.text.values import Assessment, Segment
+
+
+class Scored(NamedTuple):
+    """One system's translation of a segment, with its assessment.
+
+    Args:
+        number: The segment's, from 1.
+        system: The system's name.
+        assessment: Its score and findings.
+        segment: What was judged, with any inline codes.
+        identifier: What the user's file calls the segment, if anything.
+    """
+
+    number: int
+    system: str
+    assessment: Assessment
+    segment: Segment
+    identifier: str
 
 
 class Worst:
     """Keeps the `count` lowest-scored segments so far. Those with no score come first."""
 
     def __init__(self, count: int) -> None:
-        self.count, self._seen = count, 0
-        self._heap: list[tuple[float, int, int, str, Assessment]] = []
+        self.count, self.seen = count, 0
+        self._heap: list[tuple[float, int, Scored]] = []
 
-    def add(self, number: int, system: str, assessment: Assessment) -> None:
-        self._seen += 1
+    def add(
+        self, number: int, system: str, assessment: Assessment, *, segment: Segment, identifier: str
+    ) -> None:
+        """Keep a segment if it is among the lowest."""
+        self.seen += 1
         badness = 1 if assessment.score is None else -assessment.score
-        heapq.heappush(self._heap, (badness, -self._seen, number, system, assessment))
+        heapq.heappush(
+            self._heap, (badness, -self.seen, Scored(number, system, assessment, segment, identifier))
+        )
         if len(self._heap) > self.count:
             heapq.heappop(self._heap)
 
-    def segments(self) -> list[tuple[int, str, Assessment]]:
-        """Return each one's number, system and assessment, the worst first."""
-        return [entry[2:] for entry in sorted(self._heap, reverse=True)]
-
-    def table(self) -> Table:
-        rows: list[list[Cell]] = [
-            [
-                Number(number, "d"),
-                system,
-                None if assessment.score is None else Number(assessment.score, ".1f"),
-                assessment.source,
-                assessment.translation,
-                ", ".join(assessment.flags),
-                "; ".join(map(str, assessment.errors)),
-            ]
-            for number, system, assessment in self.segments()
-        ]
-        header = ["segment", "system", "score", "source", "translation", "flags", "errors"]
-        return Table("worst", f"The lowest {len(rows):,} of {self._seen:,} scores.", header, rows)
+    def segments(self) -> list[Scored]:
+        """Return them, the worst first."""
+        return [scored for _, _, scored in sorted(self._heap, reverse=True)]
 
     def listing(self, count: int) -> str:
         """Return them for a terminal, without the control characters that it would obey."""
         lines = []
-        for number, system, assessment in self.segments()[:count]:
+        for number, system, assessment, *_ in self.segments()[:count]:
             score = "no score" if assessment.score is None else f"{assessment.score:.1f}"
             lines += [f"segment {number}, {system}: {', '.join([score, *assessment.flags])}"]
             lines += [f"    {assessment.source}", f"    {assessment.translation}"]
@@ -53,13 +61,8 @@ class Worst:
         return "\n".join("".join(c if c.isprintable() else " " for c in line) for line in lines)
 
 
-def review_page(summary: Table, worst: Worst, signature: str) -> str:
-    from qe_rank.reporting.pages import render  # jinja2 is slow to import, and most jobs do without it
-
-    return render("review.html", title="Review", tables=[summary, worst.table()], signature=signature)
-
-
 def summary_table(summaries: Mapping[str, Summary], count: int) -> Table:
+    """Return each system's corpus scores, with its gains over the first and its flags."""
     rows: list[list[Cell]] = []
     for name, summary in summaries.items():
         for measure, score in summary.scores.items():

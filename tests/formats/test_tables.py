@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import lzma
 import os
 import zipfile
 from pathlib import Path
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 
 from qe_rank.errors import UserError
 from qe_rank.formats.columns import Columns, number
+from qe_rank.formats.packed import COMPRESSIONS
 from qe_rank.formats.spool import Spool
 from qe_rank.formats.tables import Dialect, read_table
 from qe_rank.formats.text import segment
@@ -89,6 +91,7 @@ TEXT_FILES = {
     "lines.jsonl": "".join(
         json.dumps({"src": s, "MT": t or None}, ensure_ascii=False) + "\n\n" for s, t in PAIRS
     ),
+    "array.json": json.dumps([{"src": s, "mt": t} for s, t in PAIRS], ensure_ascii=False, indent=1),
     "memory.tmx": tmx("".join(unit(de=t, en_US=s) for s, t in ESCAPED)),
     "one.xlf": f'<xliff xmlns="urn:xliff:document:1.2"><file><group>{UNITS}</group></file></xliff>',
     "two.XLIFF": f'<xliff version="2.0"><file><unit id="u">{SEGMENTS}</unit></file></xliff>',
@@ -102,7 +105,15 @@ def test_each_text_format_gives_the_same_pairs_however_it_was_saved(name, saved)
     text = {"windows": "\ufeff" + text.replace("\n", "\r\n"), "no final newline": text.rstrip("\n")}.get(
         saved, text
     )
-    assert read(name, text.encode(encoding), encoding=encoding) == PAIRS
+    assert read(name, text.encode(encoding)) == PAIRS
+
+
+@pytest.mark.parametrize("name", TEXT_FILES)
+@pytest.mark.parametrize("extension", COMPRESSIONS)
+def test_each_text_format_may_be_compressed(name, extension):
+    with COMPRESSIONS[extension](name + extension, "wb") as file:
+        file.write(TEXT_FILES[name].encode())
+    assert read(name + extension) == PAIRS
 
 
 @pytest.mark.parametrize("name", TEXT_FILES)
@@ -168,13 +179,20 @@ def test_quotes_that_could_be_either_are_refused_until_told(body):
         ("t.csv", "src,mt,x,x\na,b,c,d\n", "two columns called 'x'"),
         ("t.csv", "", "is empty"),
         ("t.csv", "src,mt\ra,b\rc,d\r", "CR alone"),
-        ("t.tsv", "src\tmt\n".encode("utf-16"), "utf-16"),
+        ("t.tsv", "src\tmt\n".encode("utf-16-le"), "utf-16"),
         ("t.tsv", f"src\tmt\n{'a' * 100_001}\tb\n", "line 2: src has 100,001 characters"),
         ("t.jsonl", '{"src": "a", "mt": "b"}\n{"src": "c"}\n', "line 2 has no 'mt'"),
         ("t.jsonl", '{"src": "a", "mt": ["b"]}\n', "line 1: mt should be text"),
         ("t.jsonl", '{"src": "\\ud800", "mt": "b"}\n', "not valid Unicode"),
         ("t.jsonl", '{"src": "a", "mt": "b", "notes": ["\\uD83D"]}\n', "line 1 is not valid Unicode"),
-        ("t.json", '[\n{"src": "a", "mt": "b"}]\n', "line 1 is not JSON"),
+        ("t.json", '[\n{"src": "a", "mt": "b"},\n{"src"]\n', "line 3 is not JSON"),
+        ("t.json", '[{"src": "a", "mt": "b"}, 7]', "item 2 is not a JSON object"),
+        ("t.json", '{\n"rows": []\n}', "one object on each line, or one array"),
+        ("t.tsv", 'src\tmt\na\t"b\nc\nd\te"\n', "line 3: 1 fields.*line 2 would join several rows"),
+        ("t.srt", "", r"subtitles \(SRT\)"),
+        ("t.tsv.zip", "", "an archive"),
+        ("t.tsv.gz", "src\tmt\n", r"damaged or not a \.gz file"),
+        ("t.tsv.xz", lzma.compress(b"src\tmt\na\tb\n")[:-9], "damaged"),
         ("t.xlsx", "src,mt\n", "not xlsx"),
         ("t.xls", "", "Save it as xlsx"),
         ("t.parquet", "src,mt\n", "not Parquet"),
@@ -223,6 +241,8 @@ def test_an_archive_that_would_blow_up_is_refused(monkeypatch):
     for name in "b.xlsx", "t.parquet":
         with pytest.raises(UserError, match="would unpack to 5 MB"):
             read(name)
+    with pytest.raises(UserError, match="unpacks to over 100 times its size"):
+        read("t.tsv.xz", lzma.compress(b"0" * 5_000_000, preset=0))
 
 
 @pytest.mark.parametrize("form", TABLES)
@@ -255,7 +275,8 @@ def test_the_public_samples(real_data):
     assert read(folder / "tmx/ImportTest1A.tmx")
     assert read(folder / "xliff/sample-20.xlf")[1] == ("Hello World2!", "Bonjour le Monde2 !")
     assert read(folder / "xliff/no-target.xliff") == [("Image showing Italian Patreon creators", "")]
-    assert read(folder / "xliff/file-with-nested-group.xliff")
+    counts = {"xliff/file-with-nested-group.xliff": 5, "xliff/sample-20.xlf": 2, "tmx/ExportTest2A.tmx": 6}
+    assert {name: len(read(folder / name)) for name in counts} == counts
 
 
 def test_a_csv_file_of_one_column_has_csv_quoting():

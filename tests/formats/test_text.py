@@ -18,14 +18,19 @@ def parallel(source, reference, limit=None):
     return ParallelFiles("en", "de", None, None, Path("test"), Limit(test=limit)).load("test")
 
 
-@given(st.lists(ODD), st.sampled_from(["\n", "\r\n"]), st.sampled_from(["utf-8", "utf-8-sig"]), st.booleans())
+@given(
+    st.lists(ODD),
+    st.sampled_from(["\n", "\r\n"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-32"]),
+    st.booleans(),
+)
 def test_lines_survive_however_they_were_saved(lines, ending, encoding, final_newline):
     lines = [*lines, "last"]
     content = (ending.join(lines) + ending * final_newline).encode(encoding)
     assert split_lines(content, "file") == lines
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16-le"])
 def test_another_encoding_is_named_as_the_cause(encoding):
     with pytest.raises(UserError, match=r"test\.de.*Save the file as UTF-8"):
         parallel(b"one\ntwo\n", "eins\nzwölf\n".encode(encoding))
