@@ -110,7 +110,9 @@ def rank_train(groups, head, device):
 
 def _translator():
     search = Search(beams=8, max_length=512, length_factor=workloads.LENGTH_FACTOR)
-    translator = Seq2SeqTranslator(workloads.TRANSLATOR, workloads.TRANSLATE, search, "en", "de")
+    translator = Seq2SeqTranslator(
+        workloads.TRANSLATOR, prompt=workloads.TRANSLATE, search=search, source="en", target="de"
+    )
     _ = translator.generator.model, translator.generator.tokenizer
     return translator
 

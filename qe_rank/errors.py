@@ -9,6 +9,10 @@ class UserError(Exception):
     """Something that the user can put right. The message names the cause."""
 
 
+class ItemError(UserError):
+    """One item of many failed for its own sake, so the others can go on."""
+
+
 def first_line(error: Exception) -> str:
     """Return as much of a library's message as belongs in one of ours."""
     return str(error).strip().partition("\n")[0]

@@ -2,6 +2,8 @@
 _target_: qe_rank.generation.translators.Seq2SeqTranslator
 name: ???
 prompt: "{text}" # may also name the languages, as {source} and {target}
+source: null # the model's own code, such as npi_Deva, where the usual one does not lead to it
+target: null
 precision: float32 # bfloat16 is faster on a GPU, and changes the text
 search:
   beams: 8 # for the beam columns of a table; 1 leaves them out

@@ -26,6 +26,8 @@ def start_job(command: str, shared: list[str], mailbox: Path | None, composed: D
         composed: The job's config.
     """
     placement = Placement.current(composed, shared)
+    if placement.sweep:  # Hydra has put every override there unchecked, and one may hold a key
+        (placement.sweep / "multirun.yaml").unlink(missing_ok=True)
     outcome = (_run_in_child if placement.is_launched else _run)(command, composed, placement)
     if mailbox:
         write_bytes(mailbox / f"{placement.number:09}", pickle.dumps(outcome))

@@ -12,8 +12,9 @@ from qe_rank.models.scorer import Scorer
 from qe_rank.ranking.stages import Stages
 
 
-def build_stages(config: Config, **context: Any) -> Stages:
-    return Stages(lambda: config.build("paraphraser", **context), config.build("translator", **context))
+def build_stages(config: Config, *, skip_failures: bool = False, **context: Any) -> Stages:
+    translator = config.build("translator", **context)
+    return Stages(lambda: config.build("paraphraser", **context), translator, skip_failures=skip_failures)
 
 
 def build_metrics(config: Config, **context: Any) -> list[Metric]:

@@ -20,6 +20,8 @@ STRICT = pydantic.ConfigDict(
 # Arguments of Lightning's Trainer that decide more than training, and their names under `hardware`.
 HARDWARE_KEYS = {"accelerator": "accelerator", "devices": "devices", "num_nodes": "nodes"}
 
+UNKNOWN_KEY = ("extra_forbidden", "unexpected_keyword_argument")  # pydantic's names for that error
+
 Node = dict[str, Any]
 
 
@@ -133,7 +135,10 @@ def _validate(model: type[pydantic.BaseModel], values: dict[str, Any], prefix: s
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
         key = prefix + ".".join(map(str, problem["loc"]))
-        raise UserError(f"{key}={problem['input']}: {problem['msg']}.") from error
+        # The value of an unknown key may be a secret, so neither the message nor the traceback repeats it.
+        is_plain = isinstance(problem["input"], str | int | float) and problem["type"] not in UNKNOWN_KEY
+        shown = f"{key}={problem['input']}" if is_plain else key
+        raise UserError(f"{shown}: {problem['msg']}.") from None
 
 
 def _annotation(parameter: inspect.Parameter | None) -> Any:

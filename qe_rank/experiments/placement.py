@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 
+from qe_rank.experiments.secrets import storable_config, storable_override
 from qe_rank.storage.runs import RunFolder
 
 
@@ -38,11 +39,20 @@ class Placement:
         """`shared` lists the overrides that every job of the sweep has."""
         hydra = HydraConfig.get()
         in_sweep, choices = hydra.mode == RunMode.MULTIRUN, hydra.runtime.choices
-        files = {"config": composed, "overrides": hydra.overrides.task, "hydra": {"hydra": hydra}}
+        overrides = list(map(storable_override, hydra.overrides.task))
+        stored_hydra: Any = OmegaConf.to_container(hydra)
+        stored_hydra["overrides"]["task"], stored_hydra["job"]["override_dirname"] = (
+            overrides,
+            ",".join(overrides),
+        )
+        stored_config: Any = OmegaConf.to_container(composed)
+        files = {
+            "config": storable_config(stored_config),
+            "overrides": overrides,
+            "hydra": {"hydra": stored_hydra},
+        }
         shared_keys = {override.partition("=")[0] for override in shared}
-        varied = [
-            override for override in hydra.overrides.task if override.partition("=")[0] not in shared_keys
-        ]
+        varied = [override for override in overrides if override.partition("=")[0] not in shared_keys]
         return cls(
             name=" ".join(varied) or hydra.job.name,
             number=hydra.job.num if in_sweep else 0,

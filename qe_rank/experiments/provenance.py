@@ -10,6 +10,7 @@ from typing import Any
 
 from qe_rank.experiments.config import Config
 from qe_rank.experiments.placement import Placement
+from qe_rank.experiments.secrets import storable_config
 from qe_rank.storage.fingerprints import fingerprint, fingerprint_files
 from qe_rank.storage.runs import FORMAT_VERSION, NEUTRAL_KEYS, flatten
 
@@ -20,7 +21,7 @@ def describe_run(
     command: str, config: Config, inputs: dict[str, Any], placement: Placement
 ) -> dict[str, Any]:
     """Return the content of run.json. Its fingerprint covers the config, data, models and code."""
-    values = config.model_dump()
+    values = storable_config(config.model_dump())
     decisive = {key: value for key, value in flatten(values).items() if not key.startswith(NEUTRAL_KEYS)}
     inputs = inputs | {"code": _code_fingerprint(decisive)}
     return {

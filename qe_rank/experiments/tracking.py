@@ -93,7 +93,8 @@ def start_tracking(
         "id": run_id,
         # W&B reads a dot in a key as nesting, which would set `loss` against `loss.temperature`.
         "config": {key.replace(".", "/"): value for key, value in config.items()},
-        "settings": {"silent": True, "console": "off", "disable_git": True},
+        # Its metadata would hold the command line, and so any key among the overrides.
+        "settings": {"silent": True, "console": "off", "disable_git": True, "x_disable_meta": True},
         "reinit": "create_new",
     }
     logger = make_logger.func(**defaults | make_logger.keywords)

@@ -6,6 +6,10 @@ from typing import Any
 
 from qe_rank.errors import UserError
 
+# What a model made of one text. In place of raising an error it may return one, so that the other texts'
+# outputs are cached. After an `ItemError`, `translate` carries on without that text.
+Outputs = list[str] | UserError
+
 
 class Translator(ABC):
     """A system under study. `beams` is how many outputs it can offer for one text."""
@@ -20,15 +24,19 @@ class Translator(ABC):
         """Everything that changes a translation. It keys the cache, so it must hold no secret."""
 
     @abstractmethod
-    def translate(self, texts: list[str], beams: int) -> list[list[str]]:
-        """For each text, `beams` translations, best first. Raise if any fails."""
+    def translate(self, texts: list[str], beams: int) -> Sequence[Outputs]:
+        """Return `beams` translations of each text, best first."""
 
-    def sample(self, texts: list[str], count: int) -> list[list[str]]:
-        """For each text, `count` translations drawn by their likelihood, if it `can_sample`."""
+    def sample(self, texts: list[str], count: int) -> Sequence[Outputs]:
+        """Return `count` translations of each text, drawn by their likelihood, if it `can_sample`."""
         raise UserError("This translator cannot sample. Try selector=paraphrase_vote.")
 
+    def calls_for_samples(self, count: int) -> int:
+        """Return how many calls it takes to draw `count` samples of one text."""
+        return 1
+
     def unknown_share(self, texts: Sequence[str]) -> float | None:
-        """The share of `texts` that its vocabulary cannot spell, where that is known."""
+        """Return the share of `texts` that its vocabulary cannot spell, where that is known."""
         return None
 
 
@@ -43,5 +51,5 @@ class Paraphraser(ABC):
         """Everything that changes a paraphrase. It keys the cache, so it must hold no secret."""
 
     @abstractmethod
-    def paraphrase(self, texts: list[str]) -> list[list[str]]:
-        """For each text, its paraphrases, best first. Raise if any fails."""
+    def paraphrase(self, texts: list[str]) -> Sequence[Outputs]:
+        """Return each text's paraphrases, best first."""

@@ -1,6 +1,7 @@
 """Paraphrases from a T5 model, or from a file."""
 
 from dataclasses import asdict
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -52,22 +53,32 @@ class FileParaphraser(Paraphraser):
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.paraphrases: dict[str, list[str]] = {}
-        for number, line in enumerate(lines(path), 1):
-            if line.strip():
-                try:
-                    entry = Entry.model_validate_json(line)
-                except ValidationError as error:
-                    problem = error.errors()[0]
-                    where = "".join(f"{part}: " for part in problem["loc"])
-                    raise UserError(f"{path}, line {number}: {where}{problem['msg']}.") from error
-                self.paraphrases.setdefault(entry.source.strip(), []).extend(entry.paraphrases)
+        _read_paraphrases(
+            path, fingerprint_files([path]) if path.is_file() else ""
+        )  # so that a mistake shows now
 
     @property
     def settings(self) -> dict[str, Any]:
         return {"file": fingerprint_files([self.path])}
 
     def paraphrase(self, texts: list[str]) -> list[list[str]]:
-        if missing := [text for text in texts if text not in self.paraphrases]:
+        paraphrases = _read_paraphrases(self.path, self.settings["file"])
+        if missing := [text for text in texts if text not in paraphrases]:
             raise UserError(f"{self.path} has no line for the source {missing[0]!r}.")
-        return [self.paraphrases[text] for text in texts]
+        return [paraphrases[text] for text in texts]
+
+
+@lru_cache(1)
+def _read_paraphrases(path: Path, fingerprint: str) -> dict[str, list[str]]:
+    """The file is read again only once its `fingerprint` has changed."""
+    paraphrases: dict[str, list[str]] = {}
+    for number, line in enumerate(lines(path), 1):
+        if line.strip():
+            try:
+                entry = Entry.model_validate_json(line)
+            except ValidationError as error:
+                problem = error.errors()[0]
+                where = "".join(f"{part}: " for part in problem["loc"])
+                raise UserError(f"{path}, line {number}: {where}{problem['msg']}.") from error
+            paraphrases.setdefault(entry.source.strip(), []).extend(entry.paraphrases)
+    return paraphrases

@@ -16,13 +16,13 @@ OPTIONS = 16  # tokens that are looked at
 
 @cache
 def _draws(step: int, count: int) -> Tensor:
-    """One from each of `count` equal slices of 0 to 1, which spreads a few samples better than chance."""
+    """Return one draw from each of `count` equal slices of 0 to 1, which spreads a few samples well."""
     chance = np.random.RandomState(step)  # this stream never changes
     return torch.tensor((chance.permutation(count) + chance.rand(count)) / count, dtype=torch.float32)
 
 
 def draw(logits: Tensor, step: int, seats: Tensor, count: int) -> Tensor:
-    """A token for each row of logits. `seats` says which of its source's `count` samples a row is."""
+    """Return a token for each row of logits. `seats` says which of its source's `count` samples a row is."""
     values, tokens = logits.float().topk(OPTIONS)
     chances = (values - logits.float().logsumexp(1, keepdim=True)).exp()
     chances[:, 1:] *= chances[:, 1:] >= EPSILON
@@ -34,7 +34,7 @@ def draw(logits: Tensor, step: int, seats: Tensor, count: int) -> Tensor:
 def sample(
     decoder: Decoder, limits: list[int], count: int, special: SpecialTokens, device: torch.device
 ) -> list[tuple[int, ...]]:
-    """`count` samples of the first source, then of the next, each within its source's limit on length."""
+    """Return `count` samples of the first source, then of the next, each within its source's limit."""
     samples: list[list[int]] = [[] for _ in range(count * len(limits))]
     live = torch.arange(len(samples), device=device)
     tokens, parents = torch.full_like(live, special.start), live // count
@@ -51,12 +51,15 @@ def sample(
 
 
 class Drawing(transformers.LogitsProcessor):
-    """Makes greedy `generate` sample in the same way, given each source `count` times in a row."""
+    """Makes greedy `generate` sample in the same way, given each source `count` times in a row.
 
-    def __init__(self, count: int) -> None:
-        self.count = count
+    `start` is the length of the sequences before their first new token.
+    """
+
+    def __init__(self, count: int, start: int = 1) -> None:
+        self.count, self.start = count, start
 
     def __call__(self, input_ids: Any, scores: Any) -> Any:
         seats = torch.arange(len(scores), device=scores.device) % self.count
-        tokens = draw(scores, input_ids.shape[1] - 1, seats, self.count)
+        tokens = draw(scores, input_ids.shape[1] - self.start, seats, self.count)
         return torch.full_like(scores, -torch.inf).scatter_(1, tokens[:, None], 0)

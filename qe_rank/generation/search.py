@@ -47,6 +47,7 @@ class SpecialTokens(NamedTuple):
     start: int
     end: int
     pad: int
+    banned: int | None = None  # a token that no beam may take
 
 
 class Beam(NamedTuple):
@@ -113,7 +114,7 @@ class Group:
 def beam_search(
     decoder: Decoder, limits: list[int], search: Search, special: SpecialTokens, device: torch.device
 ) -> list[list[tuple[int, ...]]]:
-    """Each source's `search.beams` hypotheses, best first, within its limit on length. Some may be equal."""
+    """Return each source's `search.beams` hypotheses, best first, within its limit. Some may be equal."""
     groups = [
         [Group(search, special, limit, [Beam(0.0, (special.start,), source)]) for _ in range(search.groups)]
         for source, limit in enumerate(limits)
@@ -122,7 +123,9 @@ def beam_search(
     while unfinished:
         live = [(source, beam) for source in unfinished for group in groups[source] for beam in group.live]
         rows = torch.tensor([(beam.tokens[-1], source, beam.parent) for source, beam in live], device=device)
-        options = _best_options(decoder.step(*rows.T.contiguous()), [beam for _, beam in live], search)
+        options = _best_options(
+            decoder.step(*rows.T.contiguous()), [beam for _, beam in live], search, special
+        )
         row = 0
         for source in unfinished:
             taken: Counter[int] = Counter()
@@ -131,12 +134,14 @@ def beam_search(
                 group.advance(options, first_row, taken)
         unfinished = [source for source in unfinished if any(group.live for group in groups[source])]
 
-    pooled = ([hypothesis for group in own for hypothesis in group.finished] for own in groups)
+    pooled = ([hypothesis for group in rivals for hypothesis in group.finished] for rivals in groups)
     return [[tokens for _, tokens in sorted(pool, key=itemgetter(0))[::-1]] for pool in pooled]
 
 
-def _best_options(logits: Tensor, beams: list[Beam], search: Search) -> list[Options]:
+def _best_options(logits: Tensor, beams: list[Beam], search: Search, special: SpecialTokens) -> list[Options]:
     scores = logits.log_softmax(-1, dtype=torch.float32)
+    if special.banned is not None:
+        scores[:, special.banned] = -torch.inf
     if search.repetition_penalty != 1 or search.no_repeat_ngram_size:
         history = torch.tensor([beam.tokens for beam in beams], device=scores.device)
         scores.scatter_(1, history, scores.gather(1, history) * search.repetition_penalty)

@@ -72,21 +72,21 @@ class T5Decoder:
         states = decoder.embed_tokens(tokens)
         target_bias = self._target_bias(owners, seats)
         for block, cache in zip(decoder.block, self.caches, strict=True):
-            own, cross, feed_forward = block.layer
+            causal, cross, feed_forward = block.layer
             target = cache.target[:, :, :, : self.used]
-            projected = self._by_source(own.SelfAttention.qkv(own.layer_norm(states)), places)
+            projected = self._by_source(causal.SelfAttention.qkv(causal.layer_norm(states)), places)
             queries, target[0, :, :, start:], target[1, :, :, start:] = projected.chunk(3, dim=1)
-            states += own.SelfAttention.o(_attend(queries, target, target_bias, places))
+            states += causal.SelfAttention.o(_attend(queries, target, target_bias, places))
             queries = self._by_source(cross.EncDecAttention.q(cross.layer_norm(states)), places)
             states += cross.EncDecAttention.o(_attend(queries, cache.source, self.source_bias, places))
             states = feed_forward(states)
         states = decoder.final_layer_norm(states)
-        if self.model.config.scale_decoder_outputs:
+        if getattr(self.model.config, "scale_decoder_outputs", False):  # mT5 never does
             states = states * self.model.config.d_model**-0.5
         return self.model.lm_head(states)
 
     def _encode(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
-        """Each layer's cross-attention keys and values, encoded in smaller batches with less padding."""
+        """Return each layer's cross-attention keys and values, encoded in batches with little padding."""
         shape = (2, len(ids), self.heads, ids.shape[1], self.head_size)
         memories = [ids.new_zeros(shape, dtype=self.model.dtype) for _ in self.model.decoder.block]
         lengths = mask.sum(1).tolist()

@@ -1,4 +1,4 @@
-"""Translators whose weights run in this process."""
+"""Encoder-decoder translators, whose weights run in this process."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -6,6 +6,7 @@ from typing import Any
 
 from qe_rank.errors import UserError
 from qe_rank.generation.base import Translator
+from qe_rank.generation.language_codes import LanguageHints, language_hints
 from qe_rank.generation.prompts import fill, name_languages
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Precision, Seq2Seq
@@ -13,17 +14,31 @@ from qe_rank.text.languages import language
 
 
 class Seq2SeqTranslator(Translator):
-    """Any encoder-decoder model that takes its task from a prompt, or knows only one."""
+    """Any encoder-decoder model.
+
+    Args:
+        name: A hub name or a folder. `{source}` and `{target}` in it become the languages' codes.
+        search: How it decodes.
+        source: The language of its input.
+        target: The language of its output.
+        prompt: What it reads. With the plain `{text}`, it is told the languages in its family's way.
+        avoid_unknown: Whether beams avoid the unknown token, and other outputs show it as U+FFFD. Otherwise
+            it is dropped, as in the papers, and a character that the vocabulary lacks goes with it.
+        precision: bfloat16 is faster on a GPU, and changes the text.
+        device: Where it runs.
+    """
 
     can_sample, chunk_size = True, 1024
 
     def __init__(
         self,
         name: str,
-        prompt: str,
+        *,
         search: Search,
         source: str,
         target: str,
+        prompt: str = "{text}",
+        avoid_unknown: bool = False,
         precision: Precision = "float32",
         device: str = "cpu",
     ) -> None:
@@ -31,56 +46,34 @@ class Seq2SeqTranslator(Translator):
             raise UserError("A translator runs plain beam search: leave search.groups at 1.")
         self.prompt = name_languages(prompt, source=source, target=target)
         self.search, self.beams = search, search.beams
-        self.generator = Seq2Seq(name, precision, device)
-        self.options: dict[str, Any] = {}
+        for field, code in {"{source}": source, "{target}": target}.items():
+            name = name.replace(field, language(code).language or code) if field in name else name
+        self.generator = Seq2Seq(name, precision, device, avoid_unknown=avoid_unknown)
+        is_prompted = prompt != "{text}"
+        self.hints = (
+            LanguageHints()
+            if is_prompted and self.generator.is_t5
+            else language_hints(self.generator, source, target)
+        )
+        if not is_prompted:
+            self.prompt = self.hints.prefix + self.prompt
+        if self.hints.source_code:
+            self.generator.tokenizer.src_lang = self.hints.source_code
 
     @property
     def settings(self) -> dict[str, Any]:
         search = asdict(replace(self.search, beams=1))
-        return {**self.generator.settings, "prompt": self.prompt, **search, **self.options}
+        return {**self.generator.settings, "prompt": self.prompt, **search, "languages": asdict(self.hints)}
 
     def translate(self, texts: list[str], beams: int) -> list[list[str]]:
         search = replace(self.search, beams=beams)
-        return self.generator.generate(fill(self.prompt, texts), search, **self.options)
+        return self.generator.generate(fill(self.prompt, texts), search, first_token=self.hints.first_token)
 
     def sample(self, texts: list[str], count: int) -> list[list[str]]:
-        search = replace(self.search, beams=count)
-        return self.generator.generate(fill(self.prompt, texts), search, sampling=True, **self.options)
+        search, first_token = replace(self.search, beams=count), self.hints.first_token
+        return self.generator.generate(
+            fill(self.prompt, texts), search, sampling=True, first_token=first_token
+        )
 
     def unknown_share(self, texts: Sequence[str]) -> float:
         return self.generator.unknown_share(texts)
-
-
-class NllbTranslator(Seq2SeqTranslator):
-    """NLLB-200. Languages are its own codes (`deu_Latn`), or ordinary ones (`de`) that spell out to them."""
-
-    def __init__(
-        self,
-        name: str,
-        search: Search,
-        source: str,
-        target: str,
-        precision: Precision = "float32",
-        device: str = "cpu",
-    ) -> None:
-        super().__init__(name, "{text}", search, source, target, precision, device)
-        tokenizer = self.generator.tokenizer
-        tokenizer.src_lang = self._code(source)
-        self.options = {"forced_bos_token_id": tokenizer.convert_tokens_to_ids(self._code(target))}
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        return {**super().settings, "source": self.generator.tokenizer.src_lang}
-
-    def _code(self, code: str) -> str:
-        """NLLB would read a code that it lacks as <unk>, and translate on regardless."""
-        known = self.generator.tokenizer.get_added_vocab()
-        if code in known:
-            return code
-        spelled = f"{language(code).to_alpha3()}_{language(code).maximize().script}"
-        if spelled not in known:
-            raise UserError(
-                f"{self.generator.files.name} knows neither {code} nor {spelled}. Give its own code for the "
-                "language, such as npi_Deva, as translator.source or translator.target."
-            )
-        return spelled

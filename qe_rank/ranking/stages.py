@@ -7,6 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from qe_rank.errors import ItemError
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.runtime.cached import cached_map
 from qe_rank.storage.cache import Cache
@@ -20,9 +21,19 @@ class Stages:
     Args:
         make_paraphraser: Called once, and only if paraphrases are needed.
         translator: The system under study. `calls` counts the texts that are asked of it, cached or not.
+        skip_failures: Whether a text that fails for its own sake is noted in `failures` and left blank.
+            Otherwise it stops the job.
     """
 
-    def __init__(self, make_paraphraser: Callable[[], Paraphraser], translator: Translator) -> None:
+    def __init__(
+        self,
+        make_paraphraser: Callable[[], Paraphraser],
+        translator: Translator,
+        *,
+        skip_failures: bool = False,
+    ) -> None:
+        self.skip_failures = skip_failures
+        self.failures: dict[str, ItemError] = {}
         self._make_paraphraser, self.translator = make_paraphraser, translator
         self.beams, self.calls = translator.beams, 0
         self._caches: dict[Path, Cache] = {}
@@ -34,7 +45,7 @@ class Stages:
     def paraphrase(self, sources: Sequence[str]) -> list[list[str]]:
         """Return each source, followed by its distinct paraphrases. A blank source has none."""
         cache = self._cache("paraphrase", self.paraphraser.settings)
-        found = _ask(self.paraphraser.paraphrase, sources, cache, self.paraphraser.chunk_size)
+        found = self._ask(self.paraphraser.paraphrase, sources, cache, self.paraphraser.chunk_size)
         return [
             list(dict.fromkeys([source, *filter(None, map(str.strip, found[source]))])) for source in sources
         ]
@@ -53,18 +64,21 @@ class Stages:
     def _ask_translator(
         self, compute: partial, texts: Sequence[str], count: int, kind: str
     ) -> dict[str, list[str]]:
-        self.calls += len(set(filter(None, texts)))
+        calls_each = self.translator.calls_for_samples(count) if kind == "samples" else 1
+        self.calls += calls_each * len(set(filter(None, texts)))
         chunk_size = max(1, self.translator.chunk_size // count)
-        return _ask(compute, texts, self.translation_cache(count, kind), chunk_size)
+        return self._ask(compute, texts, self.translation_cache(count, kind), chunk_size)
 
     def _cache(self, stage: str, settings: Mapping[str, Any]) -> Cache:
         """Settings are read anew each time, since a file that they describe may have changed."""
         cache = Cache(stage, settings, TEXTS)
         return self._caches.setdefault(cache.folder, cache)
 
-
-def _ask(compute: Callable, texts: Sequence[str], cache: Cache, chunk_size: int) -> dict[str, list[str]]:
-    """A blank text stays blank: a model would invent something."""
-    texts = [text for text in dict.fromkeys(texts) if text]
-    values = cached_map(compute, texts, cache, chunk_size=chunk_size, size=len)
-    return {"": [""], **dict(zip(texts, (value.as_py() for value in values), strict=True))}
+    def _ask(
+        self, compute: Callable, texts: Sequence[str], cache: Cache, chunk_size: int
+    ) -> dict[str, list[str]]:
+        """A blank text stays blank: a model would invent something."""
+        texts = [text for text in dict.fromkeys(texts) if text]
+        on_failure = self.failures.setdefault if self.skip_failures else None
+        values = cached_map(compute, texts, cache, chunk_size=chunk_size, size=len, on_failure=on_failure)
+        return {"": [""]} | {text: value.as_py() or [""] for text, value in zip(texts, values, strict=True)}

@@ -17,7 +17,7 @@ from qe_rank.errors import UserError, first_line
 from qe_rank.runtime.onednn import use_onednn
 from qe_rank.storage.fingerprints import fingerprint_files
 
-SMALL_FILES = ("*.json", "*.yaml", "*.txt", "*.model", "*.spm", "*.codes")
+SMALL_FILES = ("*.json", "*.yaml", "*.txt", "*.model", "*.spm", "*.codes", "*.jinja")
 WEIGHTS = ("model*.safetensors", "pytorch_model*.bin")
 # Other programs share the hub's cache, and may have fetched a model's weights without any of these.
 COMPANIONS = ("tokenizer*.json", "vocab.*", "*.model", "hparams.yaml")

@@ -1,4 +1,6 @@
 import json
+import re
+import signal
 import threading
 import time
 from email.utils import formatdate
@@ -8,7 +10,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from qe_rank.errors import UserError
+from qe_rank.errors import ItemError, UserError
 from qe_rank.generation.endpoint import Endpoint, EndpointParaphraser
 from tests.support.servers import serve
 
@@ -50,9 +52,9 @@ def server(monkeypatch):
 
 def test_requests_overlap_and_replies_keep_their_order(server):
     server.before = threading.Barrier(3, timeout=20).wait
-    assert Endpoint(server.url, "m", {"temperature": 0}, concurrency=3).complete(list("abcdef")) == list(
-        "ABCDEF"
-    )
+    assert Endpoint(server.url, "m", {"temperature": 0}, concurrency=3).complete(list("abcdef")) == [
+        [letter] for letter in "ABCDEF"
+    ]
     first = server.requests[0]
     assert (first.path, first.headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {KEY}")
     assert (first.body["model"], first.body["temperature"]) == ("m", 0)
@@ -60,7 +62,7 @@ def test_requests_overlap_and_replies_keep_their_order(server):
 
 def test_a_rate_limit_is_honoured(server):
     server.script = [(429, {"Retry-After": "1.2"}, {})]
-    assert Endpoint(server.url, "m").complete(["a"]) == ["A"]
+    assert Endpoint(server.url, "m").complete(["a"]) == [["A"]]
     assert server.requests[1].at - server.requests[0].at >= 1.2
 
 
@@ -74,22 +76,80 @@ def test_a_rate_limit_is_honoured(server):
         ([(200, {}, {"error": "overloaded"})], 1, "did not answer with a chat completion"),
         ([reply(None)], 1, "no reply"),
         ([reply("Part", "content_filter")], 1, "no reply"),
+        *(
+            ([reply("Half", ending)], 1, f"finish_reason {ending}")
+            for ending in ("abort", "error", "model_length")
+        ),
+        ([reply("Half an emoji: \ud83d")], 1, "half of a surrogate pair"),
         ([reply("Half a sen", "length")], 1, "cut its reply short"),
     ],
 )
 def test_a_failure_is_an_error_after_bounded_retries(server, script, calls, message):
     server.script = list(script)
-    with pytest.raises(UserError, match=message):
-        Endpoint(server.url, "m", retries=1).complete(["a"])
+    (error,) = Endpoint(server.url, "m", retries=1).complete(["a"])
+    assert isinstance(error, UserError)
+    assert re.search(message, str(error))
     assert len(server.requests) == calls
 
 
 def test_a_silent_server_times_out(server):
     release = threading.Event()
     server.before = release.wait
-    with pytest.raises(UserError, match="ReadTimeout"):
-        Endpoint(server.url, "m", timeout=0.1, retries=0).complete(["a"])
+    assert "ReadTimeout" in str(Endpoint(server.url, "m", timeout=0.1, retries=0).complete(["a"])[0])
     release.set()
+
+
+def test_ctrl_c_does_not_wait_for_a_stalled_server(server):
+    release, answered = threading.Event(), threading.Event()
+
+    def stall():
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        release.wait(20)
+        answered.set()
+
+    server.before = stall
+    with pytest.raises(KeyboardInterrupt):
+        Endpoint(server.url, "m").complete(["a"])
+    assert not answered.is_set()
+    release.set()
+
+
+def test_a_refused_prompt_fails_alone_and_refused_settings_fail_all(server):
+    endpoint = Endpoint(server.url, "m", concurrency=1)
+    server.script = [(400, {}, "too long")]
+    first, second = endpoint.complete(["a", "b"])
+    assert (type(first), second) == (ItemError, ["B"])
+    server.script, before = [(400, {}, "no such model")] * 9, len(server.requests)
+    errors = Endpoint(server.url, "m", concurrency=1).complete(list("abcd"))
+    assert ({type(error) for error in errors}, len(server.requests) - before) == ({UserError}, 2)
+
+
+def test_a_reasoning_model_behind_azure_works(server):
+    server.script = [
+        (
+            400,
+            {},
+            {"error": {"message": "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'."}},
+        ),
+        (400, {}, {"error": {"message": "Unsupported value: 'temperature' does not support 0."}}),
+    ]
+    endpoint = Endpoint(
+        f"{server.url}?api-version=2025-01-01", "m", {"temperature": 0, "max_tokens": 9}, concurrency=1
+    )
+    assert endpoint.complete(["a", "b"]) == [["A"], ["B"]]
+    last = server.requests[-1]
+    assert (len(server.requests), last.path) == (4, "/v1/chat/completions?api-version=2025-01-01")
+    assert (last.body.keys() - {"model", "messages"}, last.headers["api-key"]) == (
+        {"max_completion_tokens"},
+        KEY,
+    )
+
+
+def test_samples_are_drawn_warm_with_a_seed_each(server):
+    assert Endpoint(server.url, "m", {"temperature": 0}).complete(["a"], samples=3) == [["A"] * 3]
+    assert {(request.body["temperature"], request.body["seed"]) for request in server.requests} == {
+        (0.7, n) for n in range(3)
+    }
 
 
 @pytest.mark.parametrize(
@@ -114,8 +174,20 @@ def test_a_failed_call_is_not_cached_and_the_key_is_stored_nowhere(cli, server):
     command = ["train", "experiment=input_ranker_small", "data.limit.test=3", "logger=wandb_offline"]
     for stage in "paraphraser", "translator":
         command += [f"{stage}=endpoint", f"{stage}.endpoint.url={server.url}", f"{stage}.endpoint.model=m"]
-    server.script = [(400, {}, f"I do not like {KEY}")]
+    server.script = [(401, {}, f"I do not like {KEY}")] * 8
     assert KEY not in cli(*command, fails=True).err
     assert not list(Path("cache").rglob("*.arrow"))
+    server.script = []
     assert "greedy" in cli(*command).out
+    assert not [file for file in Path().rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]
+
+
+@pytest.mark.parametrize(
+    "mistake", ["+translator.endpoint.api_key=", "+translator.api_key=", "translator.endpoint.key_variable="]
+)
+def test_a_key_in_a_refused_override_is_stored_nowhere(cli, mistake, monkeypatch):
+    command = ["train", "-m", "experiment=input_ranker_small", "logger=wandb_offline", "translator=endpoint"]
+    command += ["translator.endpoint.url=http://127.0.0.1", "translator.endpoint.model=m", mistake + KEY]
+    monkeypatch.setattr("sys.argv", ["qe-rank", *command])
+    assert KEY not in cli(*command, fails=True).err
     assert not [file for file in Path().rglob("*") if file.is_file() and KEY.encode() in file.read_bytes()]

@@ -2,19 +2,22 @@ import json
 from pathlib import Path
 
 import pytest
-import transformers
+import torch
 
 from qe_rank.errors import UserError
 from qe_rank.generation.paraphrasers import FileParaphraser, T5Paraphraser
 from qe_rank.generation.search import Search
-from qe_rank.generation.translators import NllbTranslator, Seq2SeqTranslator
+from qe_rank.generation.seq2seq import Seq2Seq
+from qe_rank.generation.translators import Seq2SeqTranslator
 
 NLLB, FLAN = "facebook/nllb-200-distilled-600M", "google/flan-t5-small"
 SEARCH = Search(beams=2, length_factor=1.5)
 
 
 def test_the_prompt_names_the_languages():
-    translator = Seq2SeqTranslator(FLAN, "translate {source} to {target}: {text}", SEARCH, "en", "nl")
+    translator = Seq2SeqTranslator(
+        FLAN, prompt="translate {source} to {target}: {text}", search=SEARCH, source="en", target="nl"
+    )
     assert translator.settings["prompt"] == "translate English to Dutch: {text}"
     assert translator.translate(["{a}"], 2) == translator.generator.generate(
         ["translate English to Dutch: {a}"], SEARCH
@@ -32,39 +35,40 @@ def test_the_prompt_names_the_languages():
 )
 def test_a_bad_prompt_is_refused(prompt, target, message):
     with pytest.raises(UserError, match=message):
-        Seq2SeqTranslator(FLAN, prompt, SEARCH, "en", target)
+        Seq2SeqTranslator(FLAN, prompt=prompt, search=SEARCH, source="en", target=target)
 
 
-@pytest.mark.parametrize("beams", [1, 2])
-@pytest.mark.parametrize(
-    ("target", "code"), [("nl", "nld_Latn"), ("zh", "zho_Hans"), ("npi_Deva", "npi_Deva")]
-)
-def test_nllb_gets_its_own_language_codes(target, code, beams):
-    texts = ["Der Zug kommt heute.", "Ja."]
-    tokenizer = transformers.AutoTokenizer.from_pretrained(NLLB, src_lang="deu_Latn")
-    model, expected = transformers.AutoModelForSeq2SeqLM.from_pretrained(NLLB), []
-    for text in texts:
-        inputs = tokenizer(text, return_tensors="pt")
-        ids = model.generate(
-            **inputs,
-            forced_bos_token_id=tokenizer.convert_tokens_to_ids(code),
-            num_beams=beams,
-            num_return_sequences=beams,
-            max_length=SEARCH.length_limit(inputs.input_ids.shape[1]),
+def test_beams_avoid_the_unknown_token_and_other_outputs_show_it():
+    def translate(beams, avoid_unknown):
+        translator = Seq2SeqTranslator(
+            FLAN, search=SEARCH, source="en", target="de", prompt="a {text}", avoid_unknown=avoid_unknown
         )
-        expected.append(tokenizer.decode(ids, skip_special_tokens=True))
-    assert NllbTranslator(NLLB, SEARCH, "de", target).translate(texts, beams) == expected
+        unknown = translator.generator.tokenizer.unk_token_id
+        translator.generator.model.lm_head.register_forward_hook(
+            lambda *passed: passed[-1].index_fill(-1, torch.tensor(unknown), 99)
+        )
+        return translator.translate(["The train."], beams)[0][0]
+
+    assert (translate(2, False), set(translate(1, True))) == ("", {"\ufffd"})
+    assert "\ufffd" not in translate(2, True)
 
 
-@pytest.mark.parametrize("code", ["ne", "deu_Cyrl", "nonsense"])
-def test_nllb_refuses_a_code_that_it_would_read_as_unknown(code):
-    with pytest.raises(UserError, match=code):
-        NllbTranslator(NLLB, SEARCH, "en", code)
+def test_another_epsilon_is_another_system(monkeypatch):
+    before = Seq2Seq(FLAN).settings
+    monkeypatch.setattr("qe_rank.generation.sampling.EPSILON", 0.1)
+    assert Seq2Seq(FLAN).settings != before
+
+
+def test_a_large_model_gets_smaller_batches():
+    model = Seq2Seq(FLAN)
+    usual = model.token_budget
+    model.config.update({"num_layers": 24, "num_heads": 64, "d_kv": 64})  # as in Flan-T5-XXL
+    assert (usual, model.token_budget < 3000) == (16384, True)
 
 
 def test_a_text_that_the_model_cannot_hold_is_not_cut():
     with pytest.raises(UserError, match="1024 tokens at most"):
-        NllbTranslator(NLLB, SEARCH, "en", "de").translate(["word " * 400], 1)
+        Seq2SeqTranslator(NLLB, search=SEARCH, source="en", target="de").translate(["word " * 400], 1)
 
 
 def test_only_t5_paraphrases():

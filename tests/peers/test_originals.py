@@ -58,7 +58,7 @@ def test_diverse_beam_search_equals_that_of_transformers_4(sentences, groups):
 def test_real_flan_t5_translates_as_transformers_does(sentences, beams):
     texts = [record["source"] for record in sentences(6, 24)]
     search = Search(beams, length_factor=workloads.LENGTH_FACTOR)
-    ours = Seq2SeqTranslator(workloads.TRANSLATOR, workloads.TRANSLATE, search, "en", "de").translate(
-        texts, beams
-    )
+    ours = Seq2SeqTranslator(
+        workloads.TRANSLATOR, prompt=workloads.TRANSLATE, search=search, source="en", target="de"
+    ).translate(texts, beams)
     assert [best for best, *_ in ours] == measure("baselines.translate", texts=texts, beams=beams)["output"]

@@ -119,7 +119,13 @@ def xlmr(folder):
     tf.XLMRobertaModel(xlmr_config()).save_pretrained(folder)
 
 
-def t5(folder, tied=False):
+T5_TASKS = {
+    f"translation_en_to_{code}": {"prefix": f"translate English to {name}: "}
+    for code, name in {"de": "German", "fr": "French", "ro": "Romanian"}.items()
+}
+
+
+def t5(folder, tied=False, tasks=None):
     """Untied as Flan-T5 is, with an end token that is likely enough to give outputs of many lengths."""
     (folder / "spiece.model").write_bytes(sentencepiece_model(pad_id=0, eos_id=1, unk_id=2, bos_id=-1))
     write_json(folder / "tokenizer_config.json", {"extra_ids": 0})
@@ -133,6 +139,7 @@ def t5(folder, tied=False):
         decoder_start_token_id=0,
         feed_forward_proj="relu" if tied else "gated-gelu",
         tie_word_embeddings=tied,
+        task_specific_params=tasks,
     )
     model = tf.T5ForConditionalGeneration(config)
     if not tied:
@@ -185,6 +192,7 @@ MODELS = {
     "Unbabel/wmt22-comet-da": comet,
     "Unbabel/wmt22-cometkiwi-da": lambda folder: comet(folder, KIWI),
     "sentence-transformers/LaBSE": lambda folder: bert(folder, num_hidden_layers=12, initializer_range=0.2),
+    "google-t5/t5-base": lambda folder: t5(folder, tasks=T5_TASKS),
 }
 
 
