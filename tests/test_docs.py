@@ -17,9 +17,9 @@ PAGES = [ROOT / "README.md", ROOT / "qe_rank/shipped/README.md", *sorted((ROOT /
 TEXT = "\n".join(page.read_text("utf-8") for page in PAGES)
 COMMANDS = sorted(
     {
-        own
-        for own in re.findall(r"qe-rank ((?:train|evaluate|candidates) [^`\n]+)", TEXT)
-        if "--config-dir" not in own
+        command
+        for command in re.findall(r"qe-rank ((?:train|evaluate|candidates) [^`\n]+)", TEXT)
+        if "--config-dir" not in command
     }
 )
 FILE_COMMANDS = sorted(set(re.findall(r"^qe-rank ((?:score|rerank|translate) .+)", TEXT, re.MULTILINE)))
@@ -53,7 +53,7 @@ def test_each_command_composes(cli, command):
     assert "backbone:" in cli(*shlex.split(command, comments=True), "--cfg", "job").out
 
 
-@pytest.mark.parametrize("command", [own for own in COMMANDS if re.search(r"\.csv|\.xlsx|corpus/", own)])
+@pytest.mark.parametrize("command", [line for line in COMMANDS if re.search(r"\.csv|\.xlsx|corpus/", line)])
 def test_each_command_on_your_own_data_trains(cli, command):
     rows = [(f"Train {n // 2} is late.", f"Zug {n} ist spät.", n % 5, n % 25) for n in range(60)]
     header = ["source", "translation", "rating", "MQM"]
@@ -64,15 +64,15 @@ def test_each_command_on_your_own_data_trains(cli, command):
         Spool(dict(zip(header, row[:3], strict=False)) for row in rows),
     )
     Path("corpus").mkdir()
-    for workbook, split, own in ("old", "train", rows[:8]), ("new", "test", rows[8:12]):
+    for workbook, split, part in ("old", "train", rows[:8]), ("new", "test", rows[8:12]):
         write_table(
             Path(f"{workbook}.xlsx"),
             "xlsx",
             header,
-            Spool(dict(zip(header, row, strict=True)) for row in own),
+            Spool(dict(zip(header, row, strict=True)) for row in part),
         )
         for column, language in enumerate(["en", "fr"]):
-            write(f"corpus/{split}.{language}", [row[column] for row in own])
+            write(f"corpus/{split}.{language}", [row[column] for row in part])
     cli(*shlex.split(command, comments=True), *SHORT_OUTPUTS, "trainer.max_epochs=1", "hydra.run.dir=run")
     assert {row["source"] for row in predictions("run")} < {source for source, *_ in rows}
 
@@ -83,17 +83,34 @@ def test_each_link_leads_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_guide_to_adding_a_component_works(cli, monkeypatch, tmp_path):
+@pytest.fixture
+def guide(monkeypatch, tmp_path):
+    """The page's text. The files that it shows are written to the working folder."""
     guide = (ROOT / "docs" / "extending.md").read_text("utf-8")
     for name, content in re.findall(r"```\w+\n# (\S+)\n(.*?)```", guide, re.DOTALL):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(content)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setenv("PYTHONPATH", ".")
+    return guide
+
+
+def test_the_guide_to_adding_a_component_works(cli, guide):
     overrides = re.search(r"qe-rank train (--config-dir .*)", guide)[1].split()
     cli("train", *overrides, "trainer.max_epochs=1", "hydra.run.dir=run")
     assert run_in_new_process("evaluate", *overrides, "model=run/model", "hydra.run.dir=again").code == 0
     assert metrics("again") == pytest.approx(metrics("run"), abs=1e-4)
+
+
+def test_the_guide_to_adding_a_voter_works(cli, guide):
+    write("src.txt", ["The train is late."])
+    write(
+        "nbest.txt",
+        [f"0 ||| {text}" for text in ("Der Zug.", "Der Zug ist spät.", "Der Zug hat heute Verspätung.")],
+    )
+    assert (
+        cli(*re.search(r"qe-rank (rerank .*--config-dir .*)", guide)[1].split()).out == "Der Zug ist spät.\n"
+    )
 
 
 @pytest.mark.parametrize("page", ["docs/results.md", "qe_rank/shipped/README.md"])

@@ -82,7 +82,7 @@ def qwen3(folder):
     heads = {"num_attention_heads": 2, "num_key_value_heads": 1}
     model = tf.Qwen3ForCausalLM(
         tf.Qwen3Config(
-            vocab_size=300, eos_token_id=list(range(2, 40)), initializer_range=0.5, **sizes, **heads
+            vocab_size=300, eos_token_id=list(range(2, 300, 3)), initializer_range=0.5, **sizes, **heads
         )
     )
     model.save_pretrained(folder)
