@@ -16,6 +16,7 @@ defaults:
   - metric: chrf
   - metric@second_metric: bleu
   - selector: cascade
+  - checks: [numbers, markup, untranslated, language, omission, addition]
   - experiment: null
   - ablation: null
   - sweep: null

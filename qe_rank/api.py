@@ -1,6 +1,7 @@
 """`score`, `compare`, `rerank` and `translate`, as the package offers them to Python.
 
 `model` is a saved model's folder, a loaded model, or a list of those. `overrides` are the command line's.
+`source` and `target` are language codes, which make the checks surer.
 What a call loads stays in memory for the next, and any thread may call.
 """
 
@@ -23,6 +24,7 @@ from qe_rank.ranking.pool import Choice
 from qe_rank.runtime.batching import BLOCKS
 from qe_rank.runtime.imports import collector_paused
 from qe_rank.stats.tally import Summary
+from qe_rank.text.languages import language
 from qe_rank.text.values import Assessment, Segment
 
 Models = ModelSource | Sequence[ModelSource] | None
@@ -37,12 +39,15 @@ def score(
     translations: Sequence[str],
     references: Sequence[str] | None = None,
     *,
+    source: str | None = None,
     target: str | None = None,
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> list[Assessment]:
     """Return each translation's score from 0 to 100, its errors, its flags and any metrics."""
-    _, rows = _compare(sources, {"translations": translations}, references, target, model, overrides)
+    _, rows = _compare(
+        sources, {"translations": translations}, references, _languages(source, target), model, overrides
+    )
     return [row["translations"] for row in rows]
 
 
@@ -51,32 +56,36 @@ def compare(
     systems: Mapping[str, Sequence[str]],
     references: Sequence[str] | None = None,
     *,
+    source: str | None = None,
     target: str | None = None,
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> dict[str, Summary]:
     """Return each system's corpus scores with their intervals, and its gains over the first system."""
-    return _compare(sources, systems, references, target, model, overrides)[0].summaries()
+    return _compare(sources, systems, references, _languages(source, target), model, overrides)[0].summaries()
 
 
 def rerank(
     sources: Sequence[str],
     candidates: Sequence[Sequence[str]],
     *,
+    source: str | None = None,
+    target: str | None = None,
     model: Models = None,
     overrides: Sequence[str] = (),
 ) -> list[Choice]:
     """Return the best of each source's candidates."""
     check_texts({"sources": sources})
     check_lengths({"sources": sources, "lists of candidates": candidates})
+    languages = _languages(source, target)
     rows = list(zip(sources, candidates, strict=True))
-    for number, (source, texts) in enumerate(rows, 1):
+    for number, (text, texts) in enumerate(rows, 1):
         check_texts({f"candidates of source {number}": texts})
-        if source.strip() and not len(texts):
+        if text.strip() and not len(texts):
             raise UserError(f"Source {number} has no candidates.")
     reranker = _service(ServiceBuilder.reranker, (), model, overrides)
     blocks = chunked(rows, BLOCKS["rerank"])
-    return [choice for block in blocks for choice in reranker.rerank(*zip(*block, strict=True))]
+    return [choice for block in blocks for choice in reranker.rerank(*zip(*block, strict=True), **languages)]
 
 
 def translate(
@@ -97,7 +106,7 @@ def _compare(
     sources: Sequence[str],
     systems: Mapping[str, Sequence[str]],
     references: Sequence[str] | None,
-    target: str | None,
+    languages: dict[str, Any],
     model: Models,
     overrides: Sequence[str],
 ) -> tuple[Comparison, list[dict[str, Assessment]]]:
@@ -109,20 +118,26 @@ def _compare(
         references, reference_language = [""] * len(sources), None
     else:
         check_texts({"sources": sources, "references": references})
-        reference_language = target or language_by_script(list(references))
+        reference_language = languages["target_language"] or language_by_script(list(references))
     comparison = Comparison(_service(ServiceBuilder.assessor, (reference_language,), model, overrides))
     rows = []
     for block in chunked(zip(sources, references, *systems.values(), strict=True), BLOCKS["score"]):
         rows += comparison.add(
             {
                 system: [
-                    Segment(source, texts[place], reference, target_language=target)
+                    Segment(source, texts[place], reference, **languages)
                     for source, reference, *texts in block
                 ]
                 for place, system in enumerate(systems)
             }
         )
     return comparison, rows
+
+
+def _languages(source: str | None, target: str | None) -> dict[str, Any]:
+    """Return the languages under a `Segment`'s names for them. A code that is not valid is refused."""
+    codes = {"source_language": source, "target_language": target}
+    return {name: str(language(code)) if code else None for name, code in codes.items()}
 
 
 def _service(build: Callable, arguments: tuple, model: Models, overrides: Sequence[str]) -> Any:

@@ -54,6 +54,7 @@ class Config(pydantic.BaseModel):
     metric: Node
     second_metric: Node | None = None
     selector: Node
+    checks: dict[str, Node | None] = {}
 
     @classmethod
     def read(cls, composed: DictConfig) -> Self:

@@ -6,7 +6,7 @@ from pathlib import Path
 from qe_rank.errors import UserError
 from qe_rank.experiments.components import build_metrics, build_stages
 from qe_rank.experiments.composing import compose_config
-from qe_rank.experiments.config import Config
+from qe_rank.experiments.config import Config, bind
 from qe_rank.inference.assessor import Assessor
 from qe_rank.inference.model_store import shared_scorers
 from qe_rank.inference.reranker import Reranker
@@ -19,6 +19,7 @@ from qe_rank.ranking.resources import Resources
 from qe_rank.ranking.selector import Selector
 from qe_rank.ranking.stages import Stages
 from qe_rank.storage.fingerprints import fingerprint
+from qe_rank.text.checks.base import Checklist
 from qe_rank.text.languages import language
 
 ModelSource = str | Path | Scorer  # a model, or where it is saved
@@ -38,6 +39,8 @@ class ServiceBuilder:
         self.config = compose_config(tuple(word for word in self.overrides if not _sets(word, "selector")))
         self.device = self.config.build("hardware").device
         self.config.factory("head")  # imports it, in case it is a user's head that a saved model needs
+        nodes = {name: node for name, node in self.config.checks.items() if node}
+        self.checks = Checklist([bind(node, f"checks.{name}")() for name, node in nodes.items()])
         self.models = by_role(
             [scorer for source in (*self.config.models, *models) for scorer in self._load(source)]
         )
@@ -56,7 +59,7 @@ class ServiceBuilder:
             for metric in metrics
         }
         models = self._with_estimator()
-        return Assessor(models["estimator"], metrics, self._signature(settings, models))
+        return Assessor(models["estimator"], metrics, self.checks, self._signature(settings, models))
 
     def reranker(self) -> Reranker:
         """Return what `rerank` runs."""
@@ -73,9 +76,11 @@ class ServiceBuilder:
                     f"This translator's vocabulary lacks the script of {code}. Try translator=nllb."
                 )
         default = "sample_consensus" if stages.translator.can_sample else "paraphrase_vote"
-        return TranslationPipeline(*self._selection(default, stages))
+        return TranslationPipeline(*self._selection(default, stages, (source, target)))
 
-    def _selection(self, untrained: str, stages: Stages | None) -> tuple[Selector, Resources, Signature]:
+    def _selection(
+        self, untrained: str, stages: Stages | None, languages: tuple[str | None, str | None] = (None, None)
+    ) -> tuple[Selector, Resources, Signature]:
         """`untrained` is the default selector for when there is no ranker."""
         default = "margin" if self.models.keys() - {"estimator"} else untrained
         config: Config = compose_config((f"selector={default}", *self.overrides))
@@ -83,7 +88,8 @@ class ServiceBuilder:
         models = self._with_estimator() if selector.uses_estimator else self.models
         settings = {"translator": fingerprint(stages.translator.settings)[:8]} if stages else {}
         settings["selector"] = fingerprint([config.selector, config.paraphraser])[:8]
-        return selector, Resources(models, stages, self.device), self._signature(settings, models)
+        resources = Resources(models, stages, self.device, checks=self.checks, languages=languages)
+        return selector, resources, self._signature(settings, models)
 
     def _load(self, source: ModelSource) -> list[Scorer]:
         if isinstance(source, Scorer):
@@ -94,7 +100,11 @@ class ServiceBuilder:
         return self.models if "estimator" in self.models else self.models | by_role(self._load("shipped"))
 
     def _signature(self, settings: Mapping[str, str], models: Mapping[Role, Model]) -> Signature:
-        return Signature({"precision": self.config.backbone["precision"], **settings}, list(models.values()))
+        shared = {
+            "precision": self.config.backbone["precision"],
+            "checks": fingerprint(self.config.checks)[:8],
+        }
+        return Signature({**shared, **settings}, list(models.values()))
 
 
 def _sets(override: str, key: str) -> bool:

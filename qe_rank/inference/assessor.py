@@ -7,25 +7,25 @@ from dataclasses import dataclass
 from qe_rank.inference.signature import Signature
 from qe_rank.metrics.base import Metric
 from qe_rank.models.ensemble import Model
-from qe_rank.text.checks import is_copy, numbers, plain_share
+from qe_rank.text.checks.base import Checklist, flags_of
+from qe_rank.text.estimating import estimate
 from qe_rank.text.values import Assessment, Prediction, Segment
-
-COPY_SCORE = 25.0  # the most that untranslated prose gets
-PROSE = 1 / 3  # a lower `plain_share` is a title's or a citation's, which annotators often accept as it is
 
 
 @dataclass
 class Assessor:
-    """What `score` runs. Whatever the model, a pair with a blank side scores 0, and copied prose scores low.
+    """What `score` runs. Whatever the model, a pair with a blank side scores 0.
 
     Args:
         estimator: Gives the scores.
         metrics: Those that compare with a reference, if the segments have references.
+        checks: Find the faults that need no model, and lower the score for them.
         signature: Identifies all of that.
     """
 
     estimator: Model
     metrics: Sequence[Metric]
+    checks: Checklist
     signature: Signature
 
     def __post_init__(self) -> None:
@@ -33,11 +33,11 @@ class Assessor:
 
     def assess(self, segments: Sequence[Segment]) -> list[Assessment]:
         """Return each segment's score, errors and flags."""
-        predictions = iter(self.estimator.read([segment for segment in segments if not _is_blank(segment)]))
+        predictions = iter(estimate(self.estimator.read, [each for each in segments if not _is_blank(each)]))
         return [
             Assessment(segment.source, segment.translation, 0.0, ["empty"])
             if _is_blank(segment)
-            else _checked(segment, next(predictions))
+            else self._checked(segment, next(predictions))
             for segment in segments
         ]
 
@@ -46,18 +46,12 @@ class Assessor:
         with self._metrics_lock:
             return metric.statistics(segments)
 
+    def _checked(self, segment: Segment, prediction: Prediction) -> Assessment:
+        findings = self.checks.find(segment)
+        score = prediction.score and self.checks.lower(prediction.score, findings)
+        flags, errors = [*prediction.flags, *flags_of(findings)], [*findings, *prediction.errors]
+        return Assessment(segment.source, segment.translation, score, flags, errors=errors)
+
 
 def _is_blank(segment: Segment) -> bool:
     return not (segment.source.strip() and segment.translation.strip())
-
-
-def _checked(segment: Segment, prediction: Prediction) -> Assessment:
-    score, flags = prediction.score, list(prediction.flags)
-    if is_copy(segment.source, segment.translation):
-        flags.append("untranslated")
-        if score and plain_share(segment.source) >= PROSE:
-            score = min(score, COPY_SCORE)
-    given, kept = numbers(segment.source), numbers(segment.translation)
-    if given and kept and given != kept:  # one side alone may have spelled them out
-        flags.append("numbers")
-    return Assessment(segment.source, segment.translation, score, flags, errors=prediction.errors)

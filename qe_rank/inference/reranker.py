@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import regex
 
@@ -10,6 +11,7 @@ from qe_rank.inference.signature import Signature
 from qe_rank.ranking.pool import Candidate, Choice, Pool
 from qe_rank.ranking.resources import Resources
 from qe_rank.ranking.selector import Selector
+from qe_rank.text.values import Segment
 
 
 @dataclass
@@ -29,23 +31,42 @@ class Reranker:
     def __post_init__(self) -> None:
         self._lock = threading.Lock()
 
-    def rerank(self, sources: Sequence[str], candidates: Sequence[Sequence[str]]) -> list[Choice]:
+    def rerank(
+        self,
+        sources: Sequence[str],
+        candidates: Sequence[Sequence[str]],
+        *,
+        source_language: str | None = None,
+        target_language: str | None = None,
+    ) -> list[Choice]:
         """Return the best of each source's candidates. Their subwords are joined only for the judging."""
-        pools = [Pool(join_subwords(source)) for source in sources]
-        for pool, texts in zip(pools, candidates, strict=True):
-            pool.add(
-                Candidate(join_subwords(text), f"candidate {n}", pool.source)
-                for n, text in enumerate(texts, 1)
-            )
-            if not pool.candidates:
-                pool.add([Candidate("", "no candidate", pool.source)])
+        pair = partial(Segment, source_language=source_language, target_language=target_language)
+        rows = zip(sources, candidates, strict=True)
+        return self.choose([[pair(source, text) for text in list(texts) or [""]] for source, texts in rows])
+
+    def choose(self, rows: Sequence[Sequence[Segment]]) -> list[Choice]:
+        """Do as `rerank` does, where each row has its own languages and inline codes.
+
+        A row holds one source's candidates: at least one, which may be blank.
+        """
+        pools = [self._pool(row) for row in rows]
         with self._lock:
             choices = self.selector.rerank(pools, self.resources)
-        for choice, source, texts in zip(choices, sources, candidates, strict=True):
-            for candidate, text in zip(choice.candidates, texts, strict=False):
-                candidate.text = text
-            choice.source, choice.translation = source, choice.candidates[choice.index or 0].text
+        for choice, row in zip(choices, rows, strict=True):
+            for candidate, segment in zip(choice.candidates, row, strict=True):
+                candidate.text = segment.translation
+            choice.source, choice.translation = row[0].source, row[choice.index or 0].translation
         return choices
+
+    def _pool(self, row: Sequence[Segment]) -> Pool:
+        origins = {f"candidate {number}": segment for number, segment in enumerate(row, 1)}
+        codes = {origin: segment.translation_codes for origin, segment in origins.items()}
+        source = join_subwords(row[0].source)
+        pool = Pool(source, checks=self.resources.checks, context=row[0], codes=codes)
+        pool.add(
+            Candidate(join_subwords(each.translation), origin, source) for origin, each in origins.items()
+        )
+        return pool
 
 
 def join_subwords(text: str) -> str:

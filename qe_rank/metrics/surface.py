@@ -1,7 +1,9 @@
 """Metrics that compare a translation's characters or words with the reference's, by sacrebleu."""
 
+import unicodedata
 from collections.abc import Sequence
-from typing import Any
+from functools import partial
+from typing import Any, Final
 
 import regex
 import sacrebleu
@@ -9,6 +11,8 @@ import sacrebleu
 from qe_rank.metrics.base import Metric
 from qe_rank.text.languages import main_language
 from qe_rank.text.values import Segment
+
+FORM: Final = "NFC"  # texts that differ only in Unicode form are the same text
 
 # The languages that BLEU cannot split at spaces, by a script that gives each away.
 UNSPACED = {
@@ -28,14 +32,17 @@ class SurfaceMetric(Metric):
 
     @property
     def settings(self) -> dict[str, Any]:
-        return {"metric": self.label, "sacrebleu": sacrebleu.__version__, **self.options}
+        return {"metric": self.label, "sacrebleu": sacrebleu.__version__, "form": FORM, **self.options}
 
     def score(self, segments: list[Segment]) -> list[float]:
-        return [self.scorer.sentence_score(s.translation, [s.reference]).score for s in segments]
+        return [self.scorer.sentence_score(text, [reference]).score for text, reference in _texts(segments)]
 
     def statistics(self, segments: list[Segment]) -> list[list[float]]:
         # sacrebleu's own significance tests are built on these two methods, and it has no public ones.
-        return [self.scorer._extract_corpus_statistics([s.translation], [[s.reference]])[0] for s in segments]
+        return [
+            self.scorer._extract_corpus_statistics([text], [[reference]])[0]
+            for text, reference in _texts(segments)
+        ]
 
     def total(self, sums: Any) -> float:
         return self.scorer._compute_score_from_stats(list(sums)).score
@@ -59,9 +66,14 @@ class Bleu(SurfaceMetric):
         super().__init__(sacrebleu.BLEU, effective_order=True, tokenize=tokenize)
 
 
+def _texts(segments: list[Segment]) -> list[tuple[str, str]]:
+    compose = partial(unicodedata.normalize, FORM)
+    return [(compose(segment.translation), compose(segment.reference)) for segment in segments]
+
+
 def language_by_script(texts: Sequence[str]) -> str:
     """Return a language code for some texts, which is right as far as BLEU needs it to be."""
-    text = "".join(texts[:1000])
+    text = unicodedata.normalize(FORM, "".join(texts[:1000]))
     common = (
         code
         for code, script in UNSPACED.items()

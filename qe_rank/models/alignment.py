@@ -9,7 +9,7 @@ from torch.nn import functional as F
 
 from qe_rank.models.heads import Dropout, PooledHead
 from qe_rank.models.tokens import Texts
-from qe_rank.text.checks import copied_share, is_latin
+from qe_rank.text.features import copied_share, is_latin
 from qe_rank.text.values import Segment
 
 QUANTILES = (0, 0.1, 0.25, 0.5, 0.75)

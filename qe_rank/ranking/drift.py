@@ -1,5 +1,6 @@
 """Keep only the paraphrases that still say what their source says."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,6 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from qe_rank.models.backbone import Backbone, EncodedBatch
-from qe_rank.text.checks import names, numbers
 
 
 @dataclass
@@ -54,5 +54,16 @@ def keeps_facts(source: str, paraphrase: str) -> bool:
     def words(text: str) -> set[str]:
         return set(regex.findall(r"\w+", text.casefold()))
 
-    mentioned = {name.casefold() for name in names(source) | names(paraphrase)}
-    return numbers(source) == numbers(paraphrase) and mentioned <= words(source) & words(paraphrase)
+    mentioned = {name.casefold() for name in _names(source) | _names(paraphrase)}
+    return _digits(source) == _digits(paraphrase) and mentioned <= words(source) & words(paraphrase)
+
+
+def _digits(text: str) -> set[str]:
+    """Each number's digits. A paraphrase must keep them as digits, which is more than `numbers` asks."""
+    found = regex.findall(r"\d+(?:[.,٫٬]\d+|['’\p{Zs}]\d{3}(?!\d))*", text)
+    return {"".join(str(unicodedata.digit(character, "")) for character in number) for number in found}
+
+
+def _names(text: str) -> set[str]:
+    """The capitalised words that open no sentence."""
+    return set(regex.findall(r"(?=\p{Lu})(?<=[\w,;]\s+)\p{Lu}\w+", text))

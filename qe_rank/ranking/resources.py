@@ -8,6 +8,7 @@ from typing import Protocol
 from qe_rank.errors import UserError
 from qe_rank.models.roles import Role
 from qe_rank.ranking.stages import Stages
+from qe_rank.text.checks.base import Checklist
 from qe_rank.text.values import Prediction, Segment
 
 log = logging.getLogger(__name__)
@@ -30,11 +31,15 @@ class Resources:
         models: The trained models, by role.
         stages: The translator and paraphraser. None when candidates were made elsewhere.
         device: Where any further model should run.
+        checks: Those that candidates must pass in a user's job. Experiments have none.
+        languages: The source's and the target's, if candidates are generated.
     """
 
     models: Mapping[Role, Reader]
     stages: Stages | None = None
     device: str = "cpu"
+    checks: Checklist | None = None
+    languages: tuple[str | None, str | None] = (None, None)
     _idle_roles: set[Role] = field(default_factory=set, init=False)
 
     def model(self, role: Role) -> Reader:

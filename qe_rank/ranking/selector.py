@@ -9,6 +9,8 @@ from qe_rank.ranking.generators import Generator
 from qe_rank.ranking.pool import Candidate, Choice, Pool
 from qe_rank.ranking.resources import Resources
 from qe_rank.ranking.voters import Voter
+from qe_rank.text.checks.base import flags_of
+from qe_rank.text.values import Segment
 
 
 @dataclass(kw_only=True)
@@ -46,7 +48,9 @@ class Selector:
 
     def select(self, sources: Sequence[str], resources: Resources) -> list[Choice]:
         """Generate each source's candidates, and choose among them."""
-        pools = [Pool(source) for source in sources]
+        source_language, target_language = resources.languages
+        context = Segment("", source_language=source_language, target_language=target_language)
+        pools = [Pool(source, checks=resources.checks, context=context) for source in sources]
         self._call_witnesses(self.witnesses, pools, resources)
         for name in self.candidates:
             if name in self.witnesses:
@@ -83,6 +87,8 @@ class Selector:
                 pool.witnesses[name] = witnesses
 
     def _decide(self, pools: Sequence[Pool], resources: Resources) -> list[Choice]:
+        for pool in pools:
+            pool.check()
         self._collect_votes(pools, resources, costly=False)
         if self.shortlist:
             for pool in pools:
@@ -109,7 +115,7 @@ class Selector:
 
     def _shorten(self, pool: Pool) -> None:
         ranked = self._rank(pool)
-        kept = list(dict.fromkeys(candidate.text for candidate in ranked))[: self.shortlist]
+        kept = set(list(dict.fromkeys(candidate.text for candidate in ranked))[: self.shortlist])
         for candidate in ranked:
             if candidate.text not in kept and not candidate.fault:
                 candidate.fault = "not shortlisted"
@@ -117,7 +123,7 @@ class Selector:
     def _choose(self, pool: Pool) -> Choice:
         winner = self._rank(pool)[0]
         index = next(place for place, candidate in enumerate(pool.candidates) if candidate is winner)
-        flags = [*dict.fromkeys(pool.flags), *([winner.fault] if winner.fault else [])]
+        flags = [*dict.fromkeys(pool.flags), *([winner.fault] if winner.fault else flags_of(winner.errors))]
         return Choice(pool.source, winner.text, index, self._reason(winner, pool), pool.candidates, flags)
 
     def _reason(self, winner: Candidate, pool: Pool) -> str:
@@ -125,7 +131,9 @@ class Selector:
         if winner is first:
             reason = "no other candidate is ahead of the first"
         elif first.fault:
-            reason = f"the first candidate is {first.fault}, and this has the highest total of the rest"
+            failed = first.fault in flags_of(first.errors) and first.fault != "untranslated"
+            fault = f"fails the {first.fault} check" if failed else f"is {first.fault}"
+            reason = f"the first candidate {fault}, and this has the highest total of the rest"
         else:
             leads = {
                 name: weight * (winner.votes.get(name, 0) - first.votes.get(name, 0))

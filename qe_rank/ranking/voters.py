@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from qe_rank.models.roles import Role
-from qe_rank.ranking.agreement import agreement
+from qe_rank.ranking.agreement import LARGE_POOL, agreement
 from qe_rank.ranking.pool import Pool
 from qe_rank.ranking.resources import Resources
-from qe_rank.text.values import Segment
+from qe_rank.text.estimating import estimate
 
 Votes = Sequence[float | None]  # one for each candidate of a pool; None is an abstention
 
@@ -67,7 +67,7 @@ class WitnessAgreement(Voter):
         witnesses = [witness.text for witness in pool.witnesses[self.generator]]
         identities = set(map(id, pool.witnesses[self.generator]))
         places = [place for place, candidate in enumerate(pool.candidates) if id(candidate) in identities]
-        if not places:
+        if not places or len(witnesses) > LARGE_POOL:  # among so many, its own say is negligible
             return agreement(texts, witnesses, self.beta)
         # Every candidate is judged by one witness fewer, so that all votes are on one scale.
         leaving_out = np.array(
@@ -96,11 +96,14 @@ class ModelScore(Voter):
             pool.eligible if len({rival.text for rival in pool.eligible}) > 1 else [] for pool in pools
         ]
         segments = [
-            Segment(pool.source, rival.text, paraphrase=rival.input if self.role == "output_ranker" else "")
+            replace(pool.segment(rival), paraphrase=rival.input if self.role == "output_ranker" else "")
             for pool, rivals in zip(pools, contests, strict=True)
             for rival in rivals
         ]
-        predictions = iter(resources.model(self.role).read(segments))
+        read = resources.model(self.role).read
+        predictions = iter(
+            estimate(read, segments) if resources.checks and self.uses_estimator else read(segments)
+        )
         votes: list[Votes] = []
         for pool, rivals in zip(pools, contests, strict=True):
             scores = {id(rival): next(predictions).score for rival in rivals}

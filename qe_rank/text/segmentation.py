@@ -1,13 +1,27 @@
 """Cut texts at their most natural places."""
 
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import pairwise
 
 import regex
 
 # Where a piece may end, best first: after a sentence, a clause, a word, and anything visible.
-SENTENCE = regex.compile(r"\p{STerm}+[\p{Pe}\p{Pf}\"']*\s+|[。！？]+[\p{Pe}\p{Pf}]*|\n\s*")
+# A run of stops is tried only from its first, so that time is linear in its length.
+SENTENCE = regex.compile(r"(?<!\p{STerm})\p{STerm}++[\p{Pe}\p{Pf}\"']*+\s+|[。！？]+[\p{Pe}\p{Pf}]*|\n\s*")
 CLAUSE = regex.compile(rf"{SENTENCE.pattern}|(?:[,;:،]| --| [–—])\s+|[，；：]")
 BOUNDARIES = (SENTENCE, CLAUSE, regex.compile(r"\s+"), regex.compile(r"\X"))
+
+# A full stop that ends no sentence: after an initial, a title or a day's number, or before a small letter.
+INNER_STOP = regex.compile(
+    r"""(?<=(?<![\w'’])(?:\p{LC}|Mrs?|Ms|Dr|Prof|St|Sra?|Mme|Hr|Fr|Nr|Gen|Gov|Sen|Rep|vs|bzw|ca))\.\s
+    | (?<=(?:^|\b(?i:[ai]m|vom|zum|ab|bis|de[mnrs]|die|das)\s)\d\d?)\.\s
+    | \.\s++[\p{Ll}\d]""",
+    regex.VERBOSE,
+)
+
+TRIMMED = regex.compile(r"(?s)\S(?:.*\S)?")
+COUNTED_WORD = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|[^\s，；：。！？]+[，；：。！？]*|\S")
 
 CLAUSE_WORDS = 4  # fewer do not stand alone
 
@@ -25,11 +39,18 @@ def halving_points(texts: Sequence[str]) -> list[int]:
     return points
 
 
+def sentence_ranges(text: str) -> list[tuple[int, int]]:
+    """Return the start and end of each sentence that has a letter, without the spaces around it."""
+    cuts = [0, *_sentence_ends(text), len(text)]
+    trimmed = (TRIMMED.search(text, start, end) for start, end in pairwise(cuts))
+    return [part.span() for part in trimmed if part and any(map(str.isalpha, part[0]))]
+
+
 def passages(text: str, size: int) -> list[str]:
     """Return a text whole or, if it has over `size` bytes, its sentences, halved until they fit."""
     if len(text.encode()) <= size:
         return [text]
-    parts = _split(text, _ends(SENTENCE, text))
+    parts = _split(text, _sentence_ends(text))
     if len(parts) == 1:
         parts = _split(text, halving_points([text]))
     return [passage for part in parts for passage in passages(part, size)]
@@ -37,9 +58,10 @@ def passages(text: str, size: int) -> list[str]:
 
 def clauses(text: str) -> list[str]:
     """Return the clauses that are long enough to translate apart. Shorter ones join a neighbour."""
-    cuts = [0]
+    cuts, word_ends = [0], [word.end() for word in COUNTED_WORD.finditer(text)]
     for end in _ends(CLAUSE, text):
-        if min(_words(text[cuts[-1] : end]), _words(text[end:])) >= CLAUSE_WORDS:
+        before = bisect(word_ends, end)
+        if min(before - bisect(word_ends, cuts[-1]), len(word_ends) - before) >= CLAUSE_WORDS:
             cuts.append(end)
     return [part.strip() for part in _split(text, cuts[1:])]
 
@@ -53,8 +75,9 @@ def join(texts: Sequence[str]) -> str:
     return joined
 
 
-def _words(text: str) -> int:
-    return len(regex.findall(r"[\p{Han}\p{Hiragana}\p{Katakana}]{1,2}|\S+", text))
+def _sentence_ends(text: str) -> list[int]:
+    stops = (stop for stop in SENTENCE.finditer(text) if stop.end() < len(text))
+    return [stop.end() for stop in stops if "\n" in stop[0] or not INNER_STOP.match(text, stop.start())]
 
 
 def _ends(boundary: regex.Pattern, text: str) -> list[int]:

@@ -111,7 +111,7 @@ class Assessment:
         source: As it was given.
         translation: As it was given.
         score: From 0 to 100. None if the model cannot read the texts' script.
-        flags: What a reviewer should know: `empty`, `unreadable`, `untranslated`, `numbers` or `pieces`.
+        flags: What a reviewer should know: `empty`, `unreadable`, `pieces`, or a failed check's.
         metrics: Scores against the reference, by name, if there is a reference.
         errors: Where the errors are.
     """

@@ -73,7 +73,7 @@ def test_a_long_source_is_translated_whole(cli, shouting):
     long = " ".join(f"This is sentence number {n}." for n in range(120)) + " " + "word " * 300 + "end"
     (choice,) = qe_rank.translate([long], "de", overrides=[*shouting, "selector=vote"])
     assert choice.translation.replace("!!x", "").replace("!", "").split() == long.upper().split()
-    assert (choice.flags, len(choice.pieces) > 120) == (["pieces"], True)
+    assert (choice.flags, len(choice.pieces) > 120) == (["pieces", "language"], True)
 
 
 def test_a_translator_that_cannot_sample_gets_paraphrases(cli, shouting):

@@ -68,14 +68,6 @@ def test_odd_segments_keep_their_places_and_are_flagged(cli):
     assert first.score == pytest.approx(qe_rank.score([first.source], [first.translation])[0].score, abs=0.01)
 
 
-def test_copied_prose_is_capped_and_a_copied_title_is_left_to_the_model():
-    texts = ["The train is late.", "The Life of Brian, Python Pictures"]
-    estimator = qe_rank.load()
-    estimator.intercept.fill_(100)
-    found = qe_rank.score(texts, texts, model=estimator)
-    assert [(row.score, row.flags) for row in found] == [(25, ["untranslated"]), (100, ["untranslated"])]
-
-
 def test_systems_are_compared_in_sacrebleus_corpus_scores(cli):
     result = cli("score", *FILES, "ref.txt", "-r", "ref.txt")
     first = result.out.split("\n")[0].split("\t")

@@ -1,0 +1,1 @@
+"""Read the numbers, dates, times and units in a text, in its own language's formats."""
