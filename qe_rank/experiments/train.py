@@ -12,13 +12,11 @@ from qe_rank.experiments.config import Config
 from qe_rank.experiments.job import Job
 from qe_rank.experiments.tasks.base import Results
 from qe_rank.experiments.tracking import Tracking
-from qe_rank.experiments.training_setup import build_callbacks, build_recipe
+from qe_rank.experiments.training_setup import build_callbacks, build_recipe, check_loss
 from qe_rank.models.borrowing import scorer_over_experts
-from qe_rank.models.losses import WordLoss
 from qe_rank.models.roles import Role
 from qe_rank.models.saving import fingerprint_scorer, save_scorer
 from qe_rank.models.scorer import Scorer
-from qe_rank.models.word_head import WordHead
 from qe_rank.storage.files import require_space, write_jsonl
 from qe_rank.storage.runs import RunFolder
 from qe_rank.training.preparation import adapt_head, encode_ahead
@@ -39,11 +37,8 @@ class Train(Job):
         build_callbacks(config, Path("checkpoints"), has_dev=self.has_dev)  # so that a mistake shows now
         self.started_from = self._saved_scorers(roles)
         self.scorers = {role: self.started_from.get(role) or self._new_scorer(role) for role in roles}
-        for scorer in self.scorers.values():
-            if isinstance(scorer.head, WordHead) != isinstance(self.recipe.loss, WordLoss):
-                raise UserError(
-                    "A word-level head (head=words) trains with loss=words, and no other head does."
-                )
+        for role, scorer in self.scorers.items():
+            check_loss(self.recipe.loss, scorer, is_new=role not in self.started_from)
 
     def inputs(self) -> dict[str, Any]:
         files = [backbone.files for backbone in next(iter(self.scorers.values())).backbones]

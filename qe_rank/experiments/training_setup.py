@@ -9,6 +9,9 @@ from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from qe_rank.errors import UserError
 from qe_rank.experiments.config import Config, bind
+from qe_rank.models.losses import Loss, WordLoss
+from qe_rank.models.scorer import Scorer
+from qe_rank.models.word_head import WordHead
 from qe_rank.runtime.hardware import Hardware
 from qe_rank.training.recipe import Recipe, Schedule
 
@@ -33,6 +36,13 @@ def build_recipe(config: Config, hardware: Hardware) -> Recipe:
     if config.task == "estimator" and recipe.schedule.batch_size < 2 and not recipe.loss.sets_scale:
         raise UserError("This loss compares the pairs of a batch, so trainer.batch_size must be 2 or more.")
     return recipe
+
+
+def check_loss(loss: Loss, scorer: Scorer, *, is_new: bool) -> None:
+    """A saved word-level model has its tags already, so any loss may train it further."""
+    tags_words, learns_tags = isinstance(scorer.head, WordHead), isinstance(loss, WordLoss)
+    if tags_words != learns_tags and (learns_tags or is_new):
+        raise UserError("A word-level head (head=words) trains with loss=words, and no other head does.")
 
 
 def build_callbacks(config: Config, checkpoints: Path, *, has_dev: bool) -> list[Callback]:

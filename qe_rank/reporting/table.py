@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tabulate import LATEX_ESCAPE_RULES, tabulate  # type: ignore[attr-defined]
+from tabulate import LATEX_ESCAPE_RULES, tabulate
 
 from qe_rank.formats.writers import defuse
 

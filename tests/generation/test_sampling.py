@@ -18,7 +18,7 @@ def test_a_texts_samples_vary_but_not_with_its_batch(name):
     model, search = Seq2Seq(name), Search(beams=4, max_length=12, length_factor=2)
     together = model.generate(TEXTS, search, sampling=True)
     assert together == [model.generate([text], search, sampling=True)[0] for text in TEXTS]
-    assert [len(own) for own in together] == [4] * 3
+    assert [len(samples) for samples in together] == [4] * 3
     assert len(set(together[0])) > 1
 
 

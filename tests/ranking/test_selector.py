@@ -94,7 +94,7 @@ def test_weights_are_fitted_within_pools():
         [Candidate("", "", "", {"beams": a, "length": b}) for a, b in chance.random((4, 2))] for _ in range(5)
     ]
     merits = [
-        [100 * n + 2 * own.votes["beams"] - own.votes["length"] for own in pool]
+        [100 * n + 2 * rival.votes["beams"] - rival.votes["length"] for rival in pool]
         for n, pool in enumerate(pools)
     ]
     selector = vote({"beams": 1, "length": 1})
