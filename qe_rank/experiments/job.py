@@ -82,7 +82,11 @@ class Job(ABC):
         corpus = self.corpus
         if not isinstance(corpus, ParallelCorpus):
             raise UserError("Rankers need sources with references, such as data=iwslt/en-de.")
-        context: dict[str, Any] = {"source": corpus.source, "target": corpus.target, "device": self.hardware.device}
+        context: dict[str, Any] = {
+            "source": corpus.source,
+            "target": corpus.target,
+            "device": self.hardware.device,
+        }
         stages = build_stages(self.config, **context)
         return corpus, stages, list(map(CachedMetric, build_metrics(self.config, **context)))
 

@@ -43,7 +43,7 @@ def test_a_diverse_search_does_not_depend_on_its_batch():
     generator, search = Seq2Seq("google/flan-t5-base"), Search(8, 4, 3.0, 10.0, 2, 40)
     together = generator.generate_ids(PROMPTS, search)
     assert together == [generator.generate_ids([prompt], search)[0] for prompt in PROMPTS]
-    assert len({len(ids) for own in together for ids in own}) > 3
+    assert len({len(ids) for beams in together for ids in beams}) > 3
 
 
 class Steady:
