@@ -11,6 +11,7 @@ import pytest
 from qe_rank.formats.spool import Spool
 from qe_rank.formats.writers import write_table
 from tests.support.commands import SHORT_OUTPUTS, metrics, predictions, run_in_new_process, write
+from tests.support.jobs import trans_unit, xliff_1
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "qe_rank/shipped/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,6 +37,7 @@ def test_each_command_on_files_runs(cli, command):
     write("systems.tsv", ["English\tOurs\tTheirs", f"{source}\t{ours}\t{theirs}"])
     variants = "".join(f'<tuv xml:lang="{code}"><seg>{ours}</seg></tuv>' for code in ("en", "de", "fr"))
     write("memory.tmx", [f'<tmx><header srclang="en"/><body><tu>{variants}</tu></body></tmx>'])
+    write("job.xlf", [xliff_1(trans_unit(source, ours))])
     words = shlex.split(command, comments=True)
     printed = cli(*words).out
     assert Path(words[words.index("-o") + 1]).exists() if "-o" in words else printed.count("\n") == 1

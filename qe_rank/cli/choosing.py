@@ -16,12 +16,14 @@ WARNINGS = {
     "untranslated": "have no candidate but a copy of the source",
     "unreadable": "are in a script that the model cannot read, so it had no vote",
     "unknown_characters": "have characters that the translator cannot read",
+    "pieces": "",  # no cause for a warning
 }
 
 
 def choice_results(
     job: FileJob, choose: Callable[[list[Record]], list], signature: object
 ) -> Iterator[Result]:
+    """Yield the choice that `choose` makes for each record, and then log how many are flagged."""
     flags: Counter[str] = Counter()
     first: dict[str, int] = {}
     changed, signed = 0, str(signature) if job.arguments.json else ""
@@ -34,5 +36,6 @@ def choice_results(
             details = asdict(choice) | {"signature": signed} if job.arguments.json else {}
             yield Result(number, record, choice.translation, details, {"qe_choice": choice.translation})
     log.info(f"The choice is not the first candidate for {changed:,} of {len(job.spooled):,} segments.")
-    for flag in WARNINGS.keys() & flags.keys():
-        log.warning(f"{flags[flag]:,} of the segments {WARNINGS[flag]}. The first is number {first[flag]}.")
+    for flag, count in flags.items():
+        if warning := WARNINGS.get(flag, f"have a choice that is flagged `{flag}`"):
+            log.warning(f"{count:,} of the segments {warning}. The first is number {first[flag]}.")

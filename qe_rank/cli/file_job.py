@@ -23,6 +23,7 @@ from qe_rank.formats.writers import check_fit
 from qe_rank.runtime.batching import BLOCKS
 from qe_rank.runtime.progress import progress
 from qe_rank.text.languages import language
+from qe_rank.text.values import Segment
 
 if TYPE_CHECKING:
     from qe_rank.experiments.services import ServiceBuilder
@@ -97,6 +98,23 @@ class FileJob:
             for block in chunked(enumerate(self.spooled, 1), BLOCKS[command]):
                 yield block
                 bar.update(len(block))
+
+    def pair(self, record: Record, translation: str, title: str) -> Segment:
+        """Return a row's source with a translation from the column `title`, and what is known of the two."""
+        source_title = record.columns["source"][0]
+        return Segment(
+            record.values("source", segment)[0],
+            translation,
+            source_language=self.source_language or record.language(source_title),
+            target_language=self.target_language or record.language(title),
+            source_codes=record.unit.codes.get(source_title, ()),
+            translation_codes=record.unit.codes.get(title, ()),
+        )
+
+    def pairs(self, record: Record) -> list[Segment]:
+        """Return a row's `pair` for each of its translation columns."""
+        columns = zip(record.values("translation", segment), record.columns["translation"], strict=True)
+        return [self.pair(record, translation, title) for translation, title in columns]
 
     def service_builder(self) -> "ServiceBuilder":
         """Return what builds the models. It imports torch, so it comes after the input is checked."""

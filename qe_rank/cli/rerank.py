@@ -9,9 +9,11 @@ from qe_rank.errors import UserError
 from qe_rank.formats.columns import Record
 from qe_rank.formats.nbest import candidate_texts, read_nbest
 from qe_rank.formats.text import segment
+from qe_rank.text.values import Segment
 
 
 def rerank(arguments: Namespace) -> int:
+    """Run the command, and return its exit code."""
     if arguments.nbest and (arguments.translation or arguments.input):
         raise UserError("Give the candidates in one way: --nbest, -t or -i.")
     if not (arguments.nbest or arguments.translation or arguments.input):
@@ -23,19 +25,21 @@ def rerank(arguments: Namespace) -> int:
     else:
         records = job.records(("source", "translation" if arguments.translation else "candidates"))
     for record in job.spool(records):
-        if not _candidates(record) and record.values("source", segment)[0].strip():
+        if not _candidates(job, record) and record.values("source", segment)[0].strip():
             raise UserError(f"{record.where} has no candidates.")
     with starting_up():
         reranker = job.service_builder().reranker()
 
     def choose(block: list[Record]) -> list:
-        return reranker.rerank(
-            [record.values("source", segment)[0] for record in block], list(map(_candidates, block))
-        )
+        return reranker.choose([_candidates(job, record) or [job.pair(record, "", "")] for record in block])
 
     job.write(choice_results(job, choose, reranker.signature))
     return 0
 
 
-def _candidates(record: Record) -> list[str]:
-    return record.values("translation", segment) or record.values("candidates", candidate_texts)[0]
+def _candidates(job: FileJob, record: Record) -> list[Segment]:
+    """Return a row's candidates, from its systems' columns or from its list."""
+    if "translation" in record.columns:
+        return job.pairs(record)
+    (title,), (texts,) = record.columns["candidates"], record.values("candidates", candidate_texts)
+    return [job.pair(record, text, title) for text in texts]

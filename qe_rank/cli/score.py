@@ -3,7 +3,7 @@
 import logging
 from argparse import Namespace
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -88,24 +88,9 @@ def _results(job: FileJob, comparison: "Comparison", worst: "Worst", gate: Score
 
 def _segments(job: FileJob, record: Record, with_log_probabilities: bool) -> list[Segment]:
     """Return a row's segment for each system."""
-    (source,), reference = record.values("source", segment), "".join(record.values("reference", segment))
-    tokens = record.values("log_probabilities", numbers) if with_log_probabilities else []
-    source_title = record.columns["source"][0]
-    return [
-        Segment(
-            source,
-            translation,
-            reference,
-            log_probabilities=tokens[0] if tokens else None,
-            source_language=job.source_language or record.language(source_title),
-            target_language=job.target_language or record.language(title),
-            source_codes=record.unit.codes.get(source_title, ()),
-            translation_codes=record.unit.codes.get(title, ()),
-        )
-        for title, translation in zip(
-            record.columns["translation"], record.values("translation", segment), strict=True
-        )
-    ]
+    reference = "".join(record.values("reference", segment))
+    tokens = next(iter(record.values("log_probabilities", numbers)), None) if with_log_probabilities else None
+    return [replace(pair, reference=reference, log_probabilities=tokens) for pair in job.pairs(record)]
 
 
 def _identifier(record: Record) -> str:

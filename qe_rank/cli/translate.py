@@ -10,6 +10,7 @@ from qe_rank.formats.text import segment
 
 
 def translate(arguments: Namespace) -> int:
+    """Run the command, and return its exit code."""
     job = FileJob(arguments)
     job.spool(job.records(("source",)))
     with starting_up():

@@ -1,6 +1,7 @@
 """Rows of cells, as TSV, CSV and xlsx have them: where the header is, and the records under it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -59,7 +60,7 @@ def find_header(
 
 def _header(row: int, titles: list[str], name: str, columns: Columns) -> Header:
     roles = columns.locate(titles, name)
-    if repeated := [title for title in titles if title and titles.count(title) > 1]:
+    if repeated := [title for title, count in Counter(titles).items() if title and count > 1]:
         raise UserError(f"{name} has two columns called {repeated[0]!r}. Rename one.")
     return Header(row, titles, roles)
 

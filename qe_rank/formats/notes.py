@@ -15,7 +15,8 @@ def note_text(assessment: Assessment, part: str) -> str:
     if assessment.flags:
         sentences.append(f"Flags: {', '.join(assessment.flags)}.")
     if assessment.errors:
-        sentences.append(f"Findings: {'; '.join(map(str, assessment.errors))}.")
+        findings = (f"{error.kind}, {error}" for error in assessment.errors)
+        sentences.append(f"Findings: {'; '.join(findings)}.")
     return "".join(character if character.isprintable() else " " for character in " ".join(sentences))
 
 

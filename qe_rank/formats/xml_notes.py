@@ -43,10 +43,11 @@ class UnitText:
         else:  # TMX has them before the variants
             first = next((child for child in children if child.name == "tuv"), children[-1])
             edits = [*self._removals(children), self._insertion(self._lead(first), first, notes)]
-        content = self.content
-        for start, end, text in sorted(edits, reverse=True):
-            content = content[:start] + text + content[end:]
-        return content
+        pieces, done = [], 0
+        for start, end, text in sorted(edits):
+            pieces += [self.content[done:start], text]
+            done = end
+        return b"".join([*pieces, self.content[done:]])
 
     def _edits_in_container(self, notes: list[str]) -> list[Edit]:
         """XLIFF 2 has one `notes` element, which may not be empty, between the extensions and the rest."""
@@ -67,8 +68,9 @@ class UnitText:
     def _insertion(self, position: int, neighbour: Element, notes: list[str]) -> Edit:
         key = SIGNATURES.get(self.unit.name)
         attribute, tag = f'{key}="{AUTHOR}"' if key else 'xml:lang="en"', f"{self.prefix}note"
+        indent = self._indent(neighbour)
         elements = (f"<{tag} {attribute}>{escape(note)}</{tag}>".encode() for note in notes)
-        return position, position, b"".join(self._indent(neighbour) + element for element in elements)
+        return position, position, b"".join(indent + element for element in elements)
 
     def _removals(self, elements: list[Element]) -> list[Edit]:
         return [(self._lead(note), self._end(note), b"") for note in elements if self._is_ours(note)]

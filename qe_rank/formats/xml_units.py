@@ -42,7 +42,7 @@ def find_units(file: IO[bytes], tags: tuple[str, ...]) -> Iterator[Element]:
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
     position = 0
-    while file.seek(position) >= 0 and (block := file.read(1 << 20)):  # the caller reads this file too
+    while file.seek(position) >= 0 and (block := file.read(1 << 16)):  # the caller reads this file too
         position += len(block)
         parser.Parse(block)
         yield from finished

@@ -14,6 +14,7 @@ from tests.support.jobs import pairs, po, tmx, trans_unit, tu, xliff_1
 
 GOOD, BLANK = ("The shop is closed.", "Der Laden ist zu."), ("Come back soon.", "")
 TAGGED = 'Tap <g id="1">Pay</g> to buy <x id="2"/> tickets.'
+DUTCH = "Wij hebben uw betaling ontvangen, hartelijk bedankt."
 SEGMENTED = (
     f'<trans-unit id="p"><source>Both.</source><seg-source><mrk mtype="seg" mid="1">{GOOD[0]}</mrk> '
     f'<mrk mtype="seg" mid="2">{BLANK[0]}</mrk></seg-source>'
@@ -108,3 +109,29 @@ def test_parallel_text_may_be_compressed_or_have_a_byte_order_mark(cli):
     write("mt.txt", ["Geschäft zu."], "utf-16")
     (row,) = objects(cli("score", "-s", "src.en.gz", "-t", "mt.txt", "--json").out)
     assert (row["source"], row["translation"]) == (GOOD[0], "Geschäft zu.")
+
+
+def test_a_jobs_codes_and_languages_reach_the_checks(cli):
+    units = [
+        trans_unit(TAGGED, '<x id="2"/> Karten kaufen Sie mit <g id="1">Zahlen</g>.'),
+        trans_unit(TAGGED, "Karten kaufen Sie mit Zahlen."),
+        trans_unit("We have received your payment, thank you.", DUTCH),
+    ]
+    write("job.xlf", [xliff_1("".join(units))])
+    rows = objects(cli("score", "-i", "job.xlf", "--json").out)
+    assert [(row["flags"], row["score"] < 70) for row in rows] == [
+        ([], False),
+        (["markup"], True),
+        (["language"], True),
+    ]
+    assert objects(cli("score", "-i", "job.xlf", "--json", "--to", "nl").out)[2]["flags"] == []
+    cli("score", "-i", "job.xlf", "-o", "noted.xlf")
+    assert "Flags: language. Findings: " in Path("noted.xlf").read_text()
+
+
+def test_rerank_prefers_the_language_that_was_asked_for(cli):
+    german = "Wir haben Ihre Zahlung erhalten, vielen Dank."
+    row = {"source": "We have received your payment, thank you.", "candidates": [DUTCH, german]}
+    write("list.jsonl", [json.dumps(row)])
+    for code, expected in ("de", german), ("nl", DUTCH):
+        assert cli("rerank", "--nbest", "list.jsonl", "--to", code).out == expected + "\n"

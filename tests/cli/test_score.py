@@ -3,6 +3,7 @@ import json
 import unicodedata
 from pathlib import Path
 
+import lxml.html
 import pytest
 import sacrebleu
 
@@ -151,7 +152,8 @@ def test_text_stays_text_in_the_review(cli):
     result = cli("score", *FILES, "--worst", "12", "--html", "review.html")
     assert result.err.index("segment 1, translation: 0.0, empty") < result.err.index("segment 2,")
     assert "\x1b" not in result.err
-    assert "&lt;script&gt;alert" in Path("review.html").read_text()
+    page = lxml.html.parse("review.html").getroot()
+    assert ("<script>alert(1)</script>" in page.text_content(), len(page.findall(".//script"))) == (True, 1)
 
 
 @pytest.mark.parametrize(
