@@ -68,10 +68,11 @@ class FileJob:
     def _check_plain_text(self) -> None:
         """Refuse a file that should hold one segment a line, but whose name says otherwise."""
         paths = list(chain(*self.files.values()))
+        is_alone = len(paths) == 1 and not getattr(self.arguments, "nbest", None)
         for path in paths:
             if refusal := refusal_of(path):
                 raise UserError(f"{refusal} If it is plain text, add --format text.")
-            if (form := format_of(path)) and (form not in ("csv", "tsv") or len(paths) == 1):
+            if (form := format_of(path)) and (form not in ("csv", "tsv") or is_alone):
                 raise UserError(
                     f"{path} looks like a table, not one segment a line. Give it with -i, "
                     "or add --format text."

@@ -93,9 +93,9 @@ def _quoting(lines: Lines, records: Callable[[Quoting], Iterator[Record]], name:
     if not any(line.startswith('"') or '\t"' in line for line in lines()):
         return "literal"
     literal, unquoted = _count(records("literal")), _count(records("spreadsheet"))
-    if isinstance(unquoted, UserError):  # if neither way works, the error that users expect is literal's
+    if isinstance(unquoted, str):  # if neither way works, the error that users expect is literal's
         return "literal"
-    if isinstance(literal, UserError):
+    if isinstance(literal, str):
         if swallower := next(filter(_swallows_rows, records("spreadsheet")), None):
             raise UserError(
                 f"{literal} The quote that opens at {swallower.where} would join several rows into one "
@@ -124,12 +124,12 @@ def _quoting(lines: Lines, records: Callable[[Quoting], Iterator[Record]], name:
     )
 
 
-def _count(records: Iterator[Record]) -> int | UserError:
+def _count(records: Iterator[Record]) -> int | str:
     """Return how many records this reading of the file gives, or why it fails."""
     try:
         return sum(1 for _ in records)
     except UserError as error:
-        return error
+        return str(error)
 
 
 def _swallows_rows(record: Record) -> bool:

@@ -41,7 +41,7 @@ def read_table(path: Path, columns: Columns, dialect: Dialect) -> Iterator[Recor
     """Yield the rows of a table, or the segments of a job, in any format that has a reader."""
     name, encoding = name_of(path), dialect.encoding
     if not dialect.format and (refusal := refusal_of(path)):
-        raise UserError(refusal)
+        raise UserError(f"{refusal} If its extension misleads, name its format.")
     with open_input(path, seekable=True) as file:
         match dialect.format or format_of(path):
             case "jsonl":

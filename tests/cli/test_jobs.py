@@ -47,6 +47,13 @@ def test_a_job_goes_back_with_a_note_on_each_segment_and_a_mean_of_those_alone(c
     )
 
 
+def test_a_catalogue_from_a_pipe_is_read_but_cannot_be_written_back(cli):
+    content = 'msgid "{}"\nmsgstr "{}"\n'.format(*GOOD).encode()
+    flags = ["score", "-i", "-", "--format", "po"]
+    assert cli(*flags, stdin=content).out == "90.00\n"
+    assert "reads such a file with -i" in cli(*flags, "-o", "x.po", stdin=content, fails=True).err
+
+
 def test_a_memory_is_parted_into_the_kept_units_and_the_rejects(cli):
     code = tu(en="<ph>{1}</ph>", de="<ph>{1}</ph>")
     write("all.tmx", [tmx(tu(en=BLANK[0]) + code + tu(en_US=GOOD[0], de_DE=GOOD[1]))])
