@@ -9,6 +9,7 @@ from qe_rank.formats.formats import FORMATS
 
 
 def score_flags(parser: ArgumentParser) -> None:
+    """Add the flags of `score`."""
     _input_flags(parser)
     parser.add_argument(
         "-t",
@@ -38,6 +39,7 @@ def score_flags(parser: ArgumentParser) -> None:
 
 
 def rerank_flags(parser: ArgumentParser) -> None:
+    """Add the flags of `rerank`."""
     _input_flags(parser)
     parser.add_argument(
         "--nbest", type=Path, metavar="FILE", help="from Moses, Marian or fairseq, or JSON Lines"
@@ -50,6 +52,7 @@ def rerank_flags(parser: ArgumentParser) -> None:
 
 
 def translate_flags(parser: ArgumentParser) -> None:
+    """Add the flags of `translate`."""
     _input_flags(parser)
     parser.add_argument("--to", required=True, metavar="LANGUAGE", help="a code such as de")
     parser.add_argument("--from", default="en", metavar="LANGUAGE", help="en by default")

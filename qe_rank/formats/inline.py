@@ -93,6 +93,8 @@ def _pieces(root: Any, original_data: Mapping[str, str]) -> Iterator[str | Code 
 
 def _code(node: Any, kind: Kind, original_data: Mapping[str, str], starts: dict[str, str]) -> Code:
     identifier = node.get("id") or node.get("x", "")
+    if node.get("xid", "").startswith("lockTU_"):  # Trados numbers locked content anew on each side
+        identifier = "locked"
     pair = node.get("rid") or node.get("i") or node.get("startRef") or identifier
     if kind == "start":
         starts[pair] = identifier

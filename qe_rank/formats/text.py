@@ -24,11 +24,13 @@ INVALID = "\udfff"
 
 
 def name_of(path: Path) -> str:
+    """Return what messages call a file."""
     return "stdin" if path == STDIN else str(path)
 
 
 @contextmanager
 def open_binary(path: Path) -> Iterator[IO[bytes]]:
+    """Open a file or stdin, as it is."""
     if path == STDIN:
         yield sys.stdin.buffer
         return
@@ -91,6 +93,7 @@ def decode_lines(
 
 
 def chomp(line: str) -> str:
+    """Return a line without its LF or CRLF."""
     return line.removesuffix("\n").removesuffix("\r")
 
 
@@ -101,6 +104,7 @@ def lines(path: Path, encoding: str = "utf-8") -> Iterator[str]:
 
 
 def split_lines(content: bytes, name: str) -> list[str]:
+    """Return the lines of some bytes, read as a text file would be."""
     return list(map(chomp, decode_lines(io.BytesIO(content), name)))
 
 
@@ -143,6 +147,7 @@ def segment(value: Any, where: str) -> str:
 
 
 def valid_unicode(text: str, where: str) -> str:
+    """Return the text, unless it could not be written as UTF-8."""
     try:
         text.encode()
     except UnicodeEncodeError as error:

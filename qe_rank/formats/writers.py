@@ -36,6 +36,7 @@ def titles_of(header: Iterable[str], rows: Iterable[Fields]) -> list[str]:
 
 
 def write_table(path: Path, form: str, header: Iterable[str], rows: Spool[Fields]) -> None:
+    """Write rows in one of the `TABLES` formats."""
     titles = titles_of(header, rows)
     if form == "xlsx":
         _write_xlsx(path, titles, rows)
@@ -56,6 +57,7 @@ def write_table(path: Path, form: str, header: Iterable[str], rows: Spool[Fields
 
 
 def write_delimited(file: IO[str], form: str, header: list[str], rows: Iterable[Fields]) -> None:
+    """Write CSV, whose formulas are defused, or TSV."""
     writer = csv.writer(file) if form == "csv" else csv.writer(file, delimiter="\t", lineterminator="\n")
     show = (lambda value: defuse(_text(value))) if form == "csv" else _text
     writer.writerow(map(show, header))

@@ -76,6 +76,7 @@ def test_a_segments_text_is_what_its_reader_sees(content, text):
         ('<g id="1">a</g>', '<bx id="1" rid="r"/>b<ex id="2" rid="r"/>', True),
         ('<ph id="1">%d</ph> a <ph id="2">%s</ph>', '<ph id="1">%s</ph> b <ph id="2">%d</ph>', True),
         ('a <ph id="1">&lt;img alt="cat"></ph>', 'b <ph id="1">&lt;img alt="Katze"></ph>', True),
+        ('a <x id="locked1" xid="lockTU_p"/>', 'b <x id="locked2" xid="lockTU_q"/>', True),
         ('<g id="1">a</g> <x id="2"/>', "b", False),
         ('a <x id="1"/>', 'b <x id="1"/><x id="1"/>', False),
         ('a <x id="1"/>', 'b <x id="2"/>', False),
