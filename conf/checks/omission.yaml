@@ -3,4 +3,4 @@ omission:
   _target_: qe_rank.text.checks.omission.OmissionCheck
   ceiling: 40
   ratio: 0.4
-  ratio_with_fewer_sentences: 0.7
+  ratio_with_fewer_sentences: 0.9

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from qe_rank.errors import UserError
-from qe_rank.experiments.config import Config
+from qe_rank.experiments.config import Config, bind
 from qe_rank.metrics.base import Metric
 from qe_rank.models.saving import load_scorer, model_folders
 from qe_rank.models.scorer import Scorer
 from qe_rank.ranking.stages import Stages
+from qe_rank.text.checks.base import Checklist
 
 
 def build_stages(config: Config, *, skip_failures: bool = False, **context: Any) -> Stages:
@@ -22,6 +23,10 @@ def build_metrics(config: Config, **context: Any) -> list[Metric]:
     if len({metric.label for metric in metrics}) < len(metrics):
         raise UserError(f"metric and second_metric are both {metrics[0].label}. Change one.")
     return metrics
+
+
+def build_checks(config: Config) -> Checklist:
+    return Checklist([bind(node, f"checks.{name}")() for name, node in config.checks.items() if node])
 
 
 def load_scorers(config: Config, names: Iterable[str | Path], device: str) -> list[Scorer]:

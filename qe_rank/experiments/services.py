@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from qe_rank.errors import UserError
-from qe_rank.experiments.components import build_metrics, build_stages
+from qe_rank.experiments.components import build_checks, build_metrics, build_stages
 from qe_rank.experiments.composing import compose_config
-from qe_rank.experiments.config import Config, bind
+from qe_rank.experiments.config import Config
 from qe_rank.inference.assessor import Assessor
 from qe_rank.inference.model_store import shared_scorers
 from qe_rank.inference.reranker import Reranker
@@ -19,7 +19,6 @@ from qe_rank.ranking.resources import Resources
 from qe_rank.ranking.selector import Selector
 from qe_rank.ranking.stages import Stages
 from qe_rank.storage.fingerprints import fingerprint
-from qe_rank.text.checks.base import Checklist
 from qe_rank.text.languages import language
 
 ModelSource = str | Path | Scorer  # a model, or where it is saved
@@ -39,8 +38,7 @@ class ServiceBuilder:
         self.config = compose_config(tuple(word for word in self.overrides if not _sets(word, "selector")))
         self.device = self.config.build("hardware").device
         self.config.factory("head")  # imports it, in case it is a user's head that a saved model needs
-        nodes = {name: node for name, node in self.config.checks.items() if node}
-        self.checks = Checklist([bind(node, f"checks.{name}")() for name, node in nodes.items()])
+        self.checks = build_checks(self.config)
         self.models = by_role(
             [scorer for source in (*self.config.models, *models) for scorer in self._load(source)]
         )

@@ -6,6 +6,7 @@ import regex
 
 from qe_rank.text.features import is_latin
 from qe_rank.text.languages import identify, known_language, usual_script
+from qe_rank.text.local_names import Key, english_name, name_in
 from qe_rank.text.neutralising import prose
 from qe_rank.text.values import Segment
 from qe_rank.text.words import WORD, dictionary
@@ -32,8 +33,7 @@ INTERNATIONAL_WORDS = (
     "e-mail editor email export fax filter format forum hardware hotel import index info information "
     "internet layout link links login logo mail menu minute name newsletter offline online option pause "
     "pixel plugin position radio region router server software standard start status stop system tablet tag "
-    "tags taxi team test text total update upload version video website zoom "
-    "jan feb mar apr jun jul aug sep oct nov dec"
+    "tags taxi team test text total update upload version video website zoom"
 )
 INTERNATIONAL = set(INTERNATIONAL_WORDS.split())
 
@@ -53,6 +53,8 @@ def judge_copy(segment: Segment) -> Verdict:
         return "right"
     if not all(map(is_latin, words)):
         return _judge_other_script(words, segment.target_language)
+    if key := english_name(" ".join(words)):
+        return _judge_local_name(key, target)
     ordinary = _ordinary_words(words, language or identify(source) or "en")
     return _judge_ordinary_words(ordinary, target) if ordinary else "right"
 
@@ -69,6 +71,14 @@ def _judge_other_script(words: list[str], target: str | None) -> Verdict:
     return "doubtful" if target or all(word[0].isupper() for word in words) else "untranslated"
 
 
+def _judge_local_name(key: Key, target: str | None) -> Verdict:
+    """Such a name is right if the target writes it as English does or, without one, if some languages do."""
+    if target and name_in(target, key):
+        return "right" if name_in(target, key) == name_in("en", key) else "untranslated"
+    is_shared = any(name_in(language, key) == name_in("en", key) for language in ("de", "fr", "es"))
+    return "right" if is_shared else "untranslated"
+
+
 def _ordinary_words(tokens: list[str], language: str) -> list[str]:
     """Return the words that are not names, or none if the whole is a name, as `Microsoft Windows` is."""
     english, native = dictionary("en"), dictionary(language)
@@ -76,7 +86,7 @@ def _ordinary_words(tokens: list[str], language: str) -> list[str]:
     for token in tokens:
         word = "".join(WORD.findall(token)[:1]) if token.lower() not in INTERNATIONAL else token
         is_word = word.lower() in english or word.lower() in INTERNATIONAL
-        if word[0].islower():
+        if word[0].islower() or (english_name(word) or [""])[0] == "language":
             ordinary.append(word)
         elif word.title() in english or word in english:
             names += not is_word  # `Smith` and `Berlin` are both, and count for neither
@@ -92,10 +102,7 @@ def _judge_ordinary_words(words: list[str], target: str | None) -> Verdict:
     if len(words) > 2 or (target and usual_script(target) != "Latn"):
         return "untranslated"
     known = dictionary(target) if target else {}
-    if all(
-        word in INTERNATIONAL and (not known or len(word) == 3 or word in known or word.title() in known)
-        for word in words
-    ):
+    if all(word in INTERNATIONAL and (not known or word in known or word.title() in known) for word in words):
         return "right"
     shared = (word in known or (len(word) > 4 and known.get(word.title()) == word.title()) for word in words)
     return "doubtful" if all(shared) else "untranslated"

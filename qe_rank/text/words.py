@@ -6,6 +6,7 @@ from functools import cache
 import regex
 
 WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*+")
+SIGN = regex.compile(r"[\w\p{S}&%#@§]")  # what can stand for a word, as punctuation cannot
 
 # About how many English letters one character of a script says.
 LETTER = regex.compile(r"[\p{L}\p{M}]")

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qe_rank.text.segmentation import clauses, halving_points, join, passages
+from qe_rank.text.segmentation import clauses, halving_points, join, passages, sentence_ranges
 
 TEXT = st.text("ab .,!。字\n\u0301", max_size=80)
 
@@ -27,3 +27,10 @@ def test_a_short_clause_joins_its_neighbour():
     text = "Well, it cost 1,000 euros in all; we paid it in cash, too."
     assert clauses(text) == ["Well, it cost 1,000 euros in all;", "we paid it in cash, too."]
     assert (join(clauses(text)), join(["好。", " 走。"])) == (text, "好。走。")
+
+
+def test_an_abbreviation_ends_no_sentence():
+    first = "Dr. Lee saw Mrs. Kim at 5 p.m. on Jan. 3 in the U.S. Capitol, e.g. in No. 7."
+    text = f"{first} Er kam am 5. Mai!\n\n好。 ..."
+    assert [text[start:end] for start, end in sentence_ranges(text)] == [first, "Er kam am 5. Mai!", "好。"]
+    assert passages(text, 90)[0] == f"{first} "

@@ -9,7 +9,7 @@ from pydantic import PositiveFloat
 from qe_rank.text.checks.base import Check
 from qe_rank.text.neutralising import neutralise, prose
 from qe_rank.text.values import Segment, Span
-from qe_rank.text.words import letter_count
+from qe_rank.text.words import SIGN, letter_count
 
 LETTERS_PER_SIGN = 15  # a digit, a symbol or a placeholder may rightly become a word or two
 SPARE_LETTERS = 40  # a short source may need an explanation
@@ -21,6 +21,7 @@ TRANSLATION = regex.compile(
     "|翻译|翻譯|译文|譯文|翻訳|번역",
     regex.IGNORECASE,
 )
+COLON = regex.compile("[:：]")
 LEAD_IN = regex.compile(r"[^:：]{1,100}[:：]")
 
 
@@ -39,14 +40,16 @@ class AdditionCheck(Check):
     def find(self, segment: Segment) -> Iterator[Span]:
         source, translation = prose(segment.source).text, prose(segment.translation)
         given, written = letter_count(source), letter_count(translation.text)
-        signs = len(regex.findall(r"[\w\p{S}&%#@§]", source if given else neutralise(segment.source).text))
+        signs = len(SIGN.findall(source if given else neutralise(segment.source).text))
         most = self.ratio * max(given, signs) + SPARE_LETTERS if given else LETTERS_PER_SIGN * signs
         lead_in = LEAD_IN.match(translation.text)
-        if lead_in and _is_remark(lead_in[0], source):
+        if lead_in and _is_remark(lead_in[0], source, translation.text):
             yield self.span_in(translation, "translation", *lead_in.span())
         elif written > most:
             yield self.span(segment, "translation")
 
 
-def _is_remark(lead_in: str, source: str) -> bool:
-    return bool(TRANSLATION.search(lead_in)) and not (TRANSLATION.search(source) or LEAD_IN.match(source))
+def _is_remark(lead_in: str, source: str, translation: str) -> bool:
+    has_more_colons = len(COLON.findall(translation)) > len(COLON.findall(source))
+    is_extra = has_more_colons or not LEAD_IN.match(source)
+    return bool(is_extra and TRANSLATION.search(lead_in) and not TRANSLATION.search(source))

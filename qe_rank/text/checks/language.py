@@ -22,7 +22,17 @@ LIKELY_MISTAKES = (
     "ar bg bn ca cs da de el en es et fa fi fr he hi hr hu id it ja ko lt lv nl no pl pt ro ru sk sl sv "
     "ta th tr uk ur vi zh"
 )
-FOREIGN_SHARE = 0.3  # of a short text's words, which the target's dictionary must lack
+TWO_SCRIPTS = {"sr", "bs", "uz", "kk", "az", "ku", "tk"}
+KANA = r"\p{Hiragana}\p{Katakana}"
+SCRIPT_LETTERS = {
+    "Hans": r"\p{Han}",
+    "Hant": r"\p{Han}",
+    "Jpan": rf"[\p{{Han}}{KANA}]",
+    "Kore": r"\p{Hangul}",
+}
+FOREIGN_SHARE = (
+    0.3  # of a short text's words, which the target's dictionary must lack; twice that for a guess
+)
 SURE_LETTERS = 80  # from here on the detector needs no second opinion
 
 
@@ -45,17 +55,34 @@ class LanguageCheck(Check):
             return
         copied = set(WORD.findall(segment.source))
         text = WORD.sub(lambda word: "" if word[0] in copied else word[0], prose(segment.translation).text)
-        if letter_count(text) < self.letters:
-            return
-        found = identify(text, expected=target)
-        if not found or found not in LIKELY_MISTAKES.split() or _could_be(found, target, text):
-            return
-        if (
-            usual_script(found) != usual_script(target)
-            or letter_count(text) >= SURE_LETTERS
-            or _has_foreign_words(text, target)
+        if letter_count(text) >= self.letters and (
+            _is_other_script(text, target) or _is_other_language(text, target)
         ):
             yield self.span(segment, "translation")
+
+
+def _is_other_script(text: str, target: str) -> bool:
+    if target in TWO_SCRIPTS:
+        return False
+    script = usual_script(target) or "Latn"
+    return not regex.search(SCRIPT_LETTERS.get(script, rf"\p{{Script={script}}}"), text)
+
+
+def _is_other_language(text: str, target: str) -> bool:
+    """The detector errs on short texts, so there the target's dictionary must agree with it."""
+    sure = identify(text, expected=target)
+    found = sure or identify(text, expected=target, guess=True)
+    if not found or found not in LIKELY_MISTAKES.split() or _could_be(found, target, text):
+        return False
+    if sure and (usual_script(found) != usual_script(target) or letter_count(text) >= SURE_LETTERS):
+        return True
+    known, words = dictionary(target), [word for word in WORD.findall(text) if len(word) > 1]
+    foreign = [word for word in words if word.lower() not in known and word.title() not in known]
+    return (
+        bool(known)
+        and len(words) > 2
+        and len(foreign) >= max(2, FOREIGN_SHARE * len(words) * (1 if sure else 2))
+    )
 
 
 def _identifiable(code: str | None) -> str | None:
@@ -70,12 +97,8 @@ def _identifiable(code: str | None) -> str | None:
 def _could_be(found: str, target: str, text: str) -> bool:
     if (found, target) == ("zh", "ja"):  # a Japanese heading may have no kana, but a sentence has
         return not regex.search(r"[，。]", text)
+    if found == "ja" and not regex.search(f"[{KANA}]", text):
+        return True
     return found == target or any(
         {found, target} <= set(group.split()) for group in CLOSE_LANGUAGES.split(",")
     )
-
-
-def _has_foreign_words(text: str, target: str) -> bool:
-    known, words = dictionary(target), [word for word in WORD.findall(text) if len(word) > 1]
-    foreign = [word for word in words if word.lower() not in known and word.title() not in known]
-    return bool(known) and len(foreign) >= max(2, FOREIGN_SHARE * len(words))

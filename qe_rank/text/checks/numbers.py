@@ -47,6 +47,11 @@ class NumbersCheck(Check):
 
 def _faults(given: Inventory, kept: Inventory) -> tuple[list[Quantity], list[Quantity]]:
     lost, added = given.missing_from(kept), kept.missing_from(given)
+    if not lost and any(each.weight == "firm" for each in added):
+        lost = given.perhaps_missing_from(kept)[:1]
+    elif not (lost or added) and (fewer := given.perhaps_missing_from(kept)):
+        more = [each for each in kept.perhaps_missing_from(given) if each.value != 1]
+        lost, added = (fewer, more) if more else ([each for each in fewer if kept.counts[each.value]], [])
     replaced = {each.family for each in lost} & {each.family for each in added}
     return (
         [each for each in lost if each.family in replaced or _is_fault(each, given, kept, least=2)],
@@ -60,12 +65,13 @@ def _is_fault(quantity: Quantity, inventory: Inventory, other: Inventory, *, lea
     value = quantity.value
     if quantity.weight != "firm" or not isinstance(value, Decimal):
         return False
-    if value != value.to_integral():
+    if value != value.to_integral() or (value in other.by_value and quantity.sign == "-"):
         return True
     if not other.passage.is_readable:  # it may spell out what we cannot read
         return value > 100 and len(value.normalize().as_tuple().digits) > 2
-    counts_something = regex.match(r"[\s-]?\p{L}", inventory.passage.text, pos=quantity.end) or quantity.units
-    return value >= least or (least == 2 and not counts_something)
+    # `1 file` and `0 files` may become `a file` and `no files`.
+    counts_something = regex.match(r"[\s-]?\p{L}", inventory.passage.text, pos=quantity.end)
+    return value >= least or (least == 2 and not (counts_something or (quantity.units and value)))
 
 
 @lru_cache(64)

@@ -1,5 +1,6 @@
 """Which quantities of one text another lacks."""
 
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
@@ -7,6 +8,7 @@ from itertools import islice, product
 
 import regex
 
+from qe_rank.text.quantities import idioms
 from qe_rank.text.quantities.passage import Passage
 from qe_rank.text.quantities.quantity import Quantity, Value
 from qe_rank.text.quantities.reading import read_quantities
@@ -15,6 +17,7 @@ from qe_rank.text.quantities.units import PERIODS, is_converted
 MOST_SEARCHES = 40  # for the words or conversions of one text's numbers, which keeps time linear
 LONG_NUMBER = regex.compile(r"\d++(?:[ ()./-]{1,2}\d++)*+")  # such as a phone's, which is grouped at will
 LONG_DIGITS = 7
+HALF = Decimal(idioms.HALF)
 
 
 class Inventory:
@@ -23,14 +26,28 @@ class Inventory:
     def __init__(self, passage: Passage) -> None:
         self.passage, self.quantities = passage, read_quantities(passage)
         self.by_value: dict[Value, dict[tuple, Quantity]] = {}
+        self.counts: Counter[Value] = Counter()
         for quantity in self.quantities:
-            for value in (value for reading in quantity.readings for value in reading):
+            for value in {value for reading in quantity.readings for value in reading}:
+                self.counts[value] += quantity.weight != "witness" or value != 1  # which may be an article
                 self.by_value.setdefault(value, {})[quantity.units, quantity.sign, quantity.half] = quantity
 
     def missing_from(self, other: "Inventory") -> list[Quantity]:
         """Return the quantities that another text has in no form."""
         unmatched = (each for each in self.quantities if each.weight != "witness" and not other.has(each))
         return [each for each in islice(unmatched, MOST_SEARCHES) if not self._is_reworded(each, other)]
+
+    def perhaps_missing_from(self, other: "Inventory") -> list[Quantity]:
+        """Return the numerals that another text has less often, or at most as an article."""
+        numerals = [quantity for quantity in self.quantities if quantity.weight == "firm"]
+        seen: Counter[Value] = Counter()
+        fewer = []
+        for numeral in numerals:
+            seen[numeral.value] += 1
+            count = other.counts[numeral.value]
+            if count < seen[numeral.value] and (count or numeral.value == 1):
+                fewer.append(numeral)
+        return fewer[:MOST_SEARCHES]
 
     def moved_in(self, other: "Inventory") -> list[Quantity]:
         """Return the measures whose unit the other text has only on other numbers, which have none here."""
@@ -77,12 +94,12 @@ class Inventory:
     def _is_reworded(self, quantity: Quantity, other: "Inventory") -> bool:
         if quantity.family != "number":
             return False
-        if any(_conversions(quantity, other)):
+        if any(_conversions(quantity, other)) or (_is_half(quantity) and other.passage.spells(HALF)):
             return True
         if quantity.value in other.by_value:  # with another unit, sign or half of the day
             is_below_zero = self._says_zero or other._says_zero
             return is_below_zero and other.has(
-                Quantity(0, 0, quantity.readings, "soft", units=quantity.units)
+                Quantity(0, 0, quantity.readings, "soft", units=quantity.units, sign="")
             )
         regrouped = (span for digits, span in self.long_numbers.items() if digits in other.long_numbers)
         if not quantity.units and any(
@@ -109,6 +126,18 @@ def _conversions(quantity: Quantity, other: Inventory) -> Iterator[bool]:
     measures += [(1.0, unit) for unit in PERIODS if f"period {unit}" in other.by_value]
     for unit, (value, other_unit) in product(quantity.units, measures):
         yield is_converted(_signed(quantity), unit, value, other_unit)
+
+
+def _is_half(quantity: Quantity) -> bool:
+    """Return whether it can be said with `half`: 1.5, 2.5 million, 50%, 30 minutes, 6 months or 6:30."""
+    halves = {(50, "concentr-percent"), (30, "duration-minute"), (6, "duration-month")}
+    return (
+        any((quantity.value, unit) in halves for unit in quantity.units)
+        or any(reading[1:] == (30,) for reading in quantity.readings)
+        or any(
+            regex.search(r"\.50*$|50{5}(?:000)*(?:\.0)?$", f"{value:f}") for value in quantity.single_values
+        )
+    )
 
 
 def _signed(quantity: Quantity) -> float:

@@ -67,8 +67,6 @@ class Passage:
 def _forms(lexicon: Lexicon, value: Decimal) -> Iterator[str]:
     listed = idioms.NUMBER_WORDS.get(lexicon.language, {})
     yield from listed.get(float(value), "").split()
-    if value in (30, 50) or str(value.normalize())[:4].rstrip("E+").endswith(".5"):  # half past, half of all
-        yield from listed.get(idioms.HALF, "").split()
     for form in lexicon.spellings(value):
         if not regex.match(r"\p{Han}", form):  # those are read as numerals
             yield form

@@ -28,7 +28,7 @@ class Quantity:
     weight: Weight
     family: str = "number"
     units: frozenset[str] = frozenset()
-    sign: str = ""
+    sign: str = "+"
     half: str = ""
 
     @property

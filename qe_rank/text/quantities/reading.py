@@ -19,7 +19,7 @@ CODE_BEFORE = regex.compile(
 )
 MINUS_BEFORE = regex.compile(r"(?r)(?:(?<![\w%°)\]]|[\d%]\s)[-–]|(?<!\d\s?)−)\p{Sc}?")
 DASH_BEFORE = regex.compile(
-    r"(?r)[\p{Pd}−±(负]\s?\p{Sc}?\s?|(?:minus|negative|moins|menos|meno|минус|零下|マイナス|영하)\s?"
+    r"(?r)[\p{Pd}−±负]\s?\p{Sc}?\s?|\(\p{Sc}|(?:minus|negative|moins|menos|meno|минус|零下|マイナス|영하)\s?"
 )
 CURRENCY_BEFORE = regex.compile(r"(?r)(?<!\d\s?)(?P<symbol>\p{Sc}|(?<!\p{L})(?:usd|eur|gbp|chf|rmb))\s?")
 ROUGHLY = regex.compile("[多余餘]?")  # 100多万
@@ -47,14 +47,15 @@ def _numerals(passage: Passage) -> Iterator[Quantity]:
     text = passage.folded
     for numeral in NUMERAL.finditer(text):
         number = Quantity(numeral.start(), numeral.end(), list(readings_of(numeral, passage.marks)), "firm")
-        if numeral["han"]:  # alone, these are in many words that are not numbers
-            number.weight = "witness" if numeral[0] in "零一十百千" or numeral[0] == "千万" else "soft"
-        elif CODE_BEFORE.match(text, 0, number.start):  # COVID-19 and IPv4 have other names
+        is_code = not numeral["han"] and CODE_BEFORE.match(text, 0, number.start)
+        if is_code:  # COVID-19 and IPv4 have other names
             number.weight = "soft"
-        elif minus := MINUS_BEFORE.match(text, 0, number.start):
+        elif numeral["han"]:  # alone, these are in many words that are not numbers
+            number.weight = "witness" if numeral[0] in "零一十百千" or numeral[0] == "千万" else "soft"
+        if not is_code and (minus := MINUS_BEFORE.match(text, 0, number.start)):
             number.sign, number.start = "-", minus.start()
-        elif not DASH_BEFORE.match(text, 0, number.start):
-            number.sign = "+"
+        elif not is_code and DASH_BEFORE.match(text, 0, number.start):
+            number.sign = ""
         if currency := CURRENCY_BEFORE.match(text, 0, numeral.start()):
             number.units = frozenset(
                 c for c, symbols in CURRENCY_SYMBOLS.items() if currency["symbol"] in symbols
@@ -69,12 +70,9 @@ def _number_words(passage: Passage) -> Iterator[Quantity]:
         word = passage.words[start : found.end]
         if values and found.exact and not NUMERAL.match(word):
             is_doubtful = len(word) < 3 or (values[0] < 2 and word != "one")  # most words for 1 are articles
-            yield Quantity(
-                start,
-                found.end,
-                [(Decimal(value),) for value in values],
-                "witness" if is_doubtful else "soft",
-            )
+            sign = "" if DASH_BEFORE.match(passage.folded, 0, start) else "+"
+            readings: list[tuple[Value, ...]] = [(Decimal(value),) for value in values]
+            yield Quantity(start, found.end, readings, "witness" if is_doubtful else "soft", sign=sign)
 
 
 def _read_scale_and_unit(number: Quantity, passage: Passage) -> None:

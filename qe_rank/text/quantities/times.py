@@ -14,6 +14,8 @@ MERIDIEM = regex.compile(
     r"\s?(?P<half>[aApP])\.\s?[mM]\b\.?|(?:\s?(?P<half>[AP])M|\s?(?P<half>p)m|(?P<half>a)m)\b"
 )
 NEAR = 12  # characters between an hour and a word such as `evening`
+DECADE_ENDINGS = ("s", "'s", "er", " х", " е", "代", "年代")
+SHORT_YEAR = regex.compile(r"(?<='|\d[/–-]|fy\s?)\d\d(?!\d)|\d\d[年년]")
 BUDDHIST_ERA = 543
 
 
@@ -40,21 +42,17 @@ def read_as_time(number: Quantity, passage: Passage) -> None:
 
 
 def read_as_year(number: Quantity, passage: Passage) -> None:
-    """If a number may be a year, add its last two digits, its decade and century, and its Western form."""
-    year = number.readings[0][-1]
-    if (
-        not isinstance(year, Decimal)
-        or not 1000 <= year < 2700
-        or number.units - {"duration-year", "mass-gram"}
-    ):
+    """If a number may be a year or a decade, add its other forms: '19, the 90s, 20世纪90年代, a Thai year."""
+    *before, year = number.readings[0]
+    if not isinstance(year, Decimal) or year >= 2700 or year % 1:
         return
-    before = number.readings[0][:-1]
+    is_decade = year % 10 == 0 and passage.words.startswith(DECADE_ENDINGS, number.end)
     if passage.lexicons[0].language == "th" and year > 2300:
         number.readings.append((*before, year - BUDDHIST_ERA))
-    elif 1900 <= year < 2100 and len(before) != 1:
-        number.readings.append((*before, year % 100))
-    if year % 10 == 0 and passage.words.startswith(("s", "'s", "er", " х", " е", "年代"), number.end):
-        number.readings.append((year // 100 + 1, *filter(None, [year % 100])))  # 20世纪90年代
+    elif year >= 1000 and is_decade:
+        number.readings += [(year % 100,), (year // 100 + 1, year % 100)]
+    elif year < 100 and (is_decade or len(before) == 2 or SHORT_YEAR.match(passage.folded, number.start)):
+        number.readings += [(*before, century + year) for century in (1900, 2000)]
 
 
 def _is_hour(value: Decimal | str) -> bool:
