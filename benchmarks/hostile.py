@@ -16,9 +16,10 @@ from qe_rank.text.segmentation import clauses, halving_points, passages
 from qe_rank.text.values import Segment
 
 SHAPES = (
-    *[".", "1", "1.", "1,", "1-", "{", "}", "<", "%", "&", "_", "a", "A", "́", "三", "万", "a.", "a@", "a_", "X", "🇩"],
-    *("1 ", ". ", "a, ", "<a ", "<b>", "</b>", "{a", "{{", "%(", "%s", "%2", "www.", "two ", "May ", "6 pm "),
-    *("{n, plural, a {", "{n} mg ", "{n}000000 ", "http://a(", "<a b=", " ", "\t ", "A b. ", "\\n"),
+    *".1{}<%&_aAX \u0301三万🇩",
+    *("1.", "1,", "1-", "1 ", ". ", "a.", "a@", "a_", "a, ", "\t ", "\\n", "A b. ", "www.", "http://a("),
+    *("<a ", "<a b=", "<b>", "</b>", "{a", "{{", "%(", "%s", "%2", "{n, plural, a {"),
+    *("two ", "May ", "6 pm ", "{n} mg ", "{n}000000 "),
 )
 SIZES = (2_500, 10_000)
 KINDS = (NumbersCheck, MarkupCheck, UntranslatedCheck, LanguageCheck, OmissionCheck, AdditionCheck)

@@ -9,39 +9,19 @@ from qe_rank.text.languages import identify, known_language, usual_script
 from qe_rank.text.local_names import Key, english_name, name_in
 from qe_rank.text.neutralising import prose
 from qe_rank.text.values import Segment
+from qe_rank.text.word_kinds import CODE, INTERNATIONAL, WordKind, word_kind
 from qe_rank.text.words import WORD, dictionary
 
 Verdict = Literal["changed", "right", "doubtful", "untranslated"]
 
-UNIT_SYMBOLS = (
-    "[kcmnµμ]?[mgls]|[mdc]?L|[kKMGT]i?[Bb](?:ps|it)?|[kMG]?(?:Hz|Wh?|Pa|J)|m?(?:V|Ah?)|°[CF]?|m?mol|k?cal"
-    "|h|min|px|pt|dpi|fps|rpm|ppm|mph|psi|dB|oz|lbs?|ft|mmHg|pH"
-)
-# A token that is no word of any language.
-CODE = regex.compile(
-    rf"""(?:{UNIT_SYMBOLS})[²³]?(?:/(?:{UNIT_SYMBOLS})[²³]?)*+ | \p{{Latin}}
-    | (?=[!-~]++$)(?:
-        .*?(?:[\d_\\=]|[a-z][A-Z]|\w\.\w).*+  # utf8, user_name, iPhone, setup.py
-        | (?:--?|[/.@\#]|~/|(?:Ctrl|Alt|Shift|Cmd)\+)\w.*+  # --force, /usr/bin, Ctrl+C
-    )""",
-    regex.VERBOSE,
-)
+NAME_OPENERS = ("the", "new")  # The Beatles, New York
 TOKEN = regex.compile(r"[^\s,;:!?()\[\]\"“”„«»]++")
-# English words that many languages in the Latin script write in the same way.
-INTERNATIONAL_WORDS = (
-    "admin album audio blog browser chat code computer dashboard design detail details download downloads "
-    "e-mail editor email export fax filter format forum hardware hotel import index info information "
-    "internet layout link links login logo mail menu minute name newsletter offline online option pause "
-    "pixel plugin position radio region router server software standard start status stop system tablet tag "
-    "tags taxi team test text total update upload version video website zoom"
-)
-INTERNATIONAL = set(INTERNATIONAL_WORDS.split())
 
 
 def judge_copy(segment: Segment) -> Verdict:
     """Return whether a translation has `changed` its source's words and, if not, whether that is `right`.
 
-    A copy is `doubtful` if its words are ordinary ones in both languages.
+    A copy is `doubtful` if its words may be a name, or are ordinary ones in both languages.
     """
     source, translation = prose(segment.source).text, prose(segment.translation).text
     if _spelling(source) != _spelling(translation):
@@ -55,8 +35,16 @@ def judge_copy(segment: Segment) -> Verdict:
         return _judge_other_script(words, segment.target_language)
     if key := english_name(" ".join(words)):
         return _judge_local_name(key, target)
-    ordinary = _ordinary_words(words, language or identify(source) or "en")
-    return _judge_ordinary_words(ordinary, target) if ordinary else "right"
+    spoken = language or identify(source) or "en"
+    kinds = [
+        word_kind(word, spoken, in_capitals=source.isupper(), is_alone=len(words) == 1) for word in words
+    ]
+    ordinary = [word.lower() for word, kind in zip(words, kinds, strict=True) if kind == "ordinary"]
+    if not ordinary or (kinds == ["ordinary", "name"] and ordinary[0] in NAME_OPENERS):
+        return "doubtful" if kinds == ["unknown"] and not language else "right"
+    if _is_title_of_something(words, kinds):
+        return "doubtful"
+    return _judge_ordinary_words(ordinary, target)
 
 
 def _spelling(text: str) -> list[str]:
@@ -79,23 +67,11 @@ def _judge_local_name(key: Key, target: str | None) -> Verdict:
     return "right" if is_shared else "untranslated"
 
 
-def _ordinary_words(tokens: list[str], language: str) -> list[str]:
-    """Return the words that are not names, or none if the whole is a name, as `Microsoft Windows` is."""
-    english, native = dictionary("en"), dictionary(language)
-    ordinary, names = [], 0
-    for token in tokens:
-        word = "".join(WORD.findall(token)[:1]) if token.lower() not in INTERNATIONAL else token
-        is_word = word.lower() in english or word.lower() in INTERNATIONAL
-        if word[0].islower() or (english_name(word) or [""])[0] == "language":
-            ordinary.append(word)
-        elif word.title() in english or word in english:
-            names += not is_word  # `Smith` and `Berlin` are both, and count for neither
-        elif is_word or word.lower() in native or (language == "de" and word.title() in native):
-            ordinary.append(word.lower())
-        else:
-            names += 1
-    lower_case = sum(token[0].islower() for token in tokens)
-    return ordinary if len(ordinary) > names or lower_case > 1 else []
+def _is_title_of_something(words: list[str], kinds: list[WordKind]) -> bool:
+    """Return whether names lead and outweigh the ordinary words, as in `Microsoft Flight Simulator`."""
+    names = sum(kind in ("name", "unknown") for kind in kinds)
+    small = sum(word[0].islower() for word in words)
+    return small < 2 and kinds.count("ordinary") <= names + (kinds[0] == "name") - (kinds[0] == "ordinary")
 
 
 def _judge_ordinary_words(words: list[str], target: str | None) -> Verdict:

@@ -79,6 +79,7 @@ def blank_markup(text: str) -> str:
 def _scan(text: str) -> Iterator[Markup]:
     closed = {name.lower() for name in CLOSING_TAG.findall(text)}
     choices: list[regex.Match] = []  # the ICU plurals and selects that have a branch open here
+    has_numbered = "%1" in text or "%L1" in text  # otherwise %5 is how Turkish writes 5%
     position = 0
     while match := MARKUP.search(text, position):
         kind, (start, position) = match.lastgroup, match.span()
@@ -100,7 +101,7 @@ def _scan(text: str) -> Iterator[Markup]:
         elif kind == "address":
             address = match[0].rstrip(".,;:!?*")
             yield Markup("address", address.rstrip("/"), start, start + len(address))
-        elif kind != "numbered" or "%1" in text or "%L1" in text:  # Turkish writes 5% as %5
+        elif kind != "numbered" or has_numbered:
             yield Markup(kind, "" if kind == "syntax" else "".join(match[0].split()), start, position)
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 import regex
 
+GRAPHEME = regex.compile(r"\p{Regional_Indicator}{1,2}|\X")  # \X alone is quadratic in a run of flags
+
 
 @dataclass(frozen=True, slots=True)
 class Excerpt:
@@ -32,7 +34,7 @@ def normalise(original: str) -> Excerpt:
     else:
         characters = [
             (character, *cluster.span())
-            for cluster in regex.finditer(r"\X", original)
+            for cluster in GRAPHEME.finditer(original)
             for character in unicodedata.normalize("NFC", cluster[0])
         ]
         text, starts, ends = zip(*characters, strict=True)

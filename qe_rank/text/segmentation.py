@@ -6,11 +6,13 @@ from itertools import pairwise
 
 import regex
 
+from qe_rank.text.normalising import GRAPHEME
+
 # Where a piece may end, best first: after a sentence, a clause, a word, and anything visible.
 # A run of stops is tried only from its first, so that time is linear in its length.
 SENTENCE = regex.compile(r"(?<!\p{STerm})\p{STerm}++[\p{Pe}\p{Pf}\"']*+\s+|[。！？]+[\p{Pe}\p{Pf}]*|\n\s*")
 CLAUSE = regex.compile(rf"{SENTENCE.pattern}|(?:[,;:،]| --| [–—])\s+|[，；：]")
-BOUNDARIES = (SENTENCE, CLAUSE, regex.compile(r"\s+"), regex.compile(r"\X"))
+BOUNDARIES = (SENTENCE, CLAUSE, regex.compile(r"\s+"), GRAPHEME)
 
 # A full stop that ends no sentence: after an initial, a title or a day's number, or before a small letter.
 INNER_STOP = regex.compile(

@@ -57,7 +57,7 @@ en-de | Install version 3.11.2 first. | Erst Version 3.11.2 installieren. | Erst
 en-de | Wait 1 minute. | Warten Sie eine Minute. | Warten Sie 7 Minuten.
 en-zh | COVID-19 closed 14 schools. | 新冠肺炎导致14所学校关闭。 | 新冠肺炎导致学校关闭。
 en-tr | Prices rose by 15%. | Fiyatlar %15 arttı. | Fiyatlar %51 arttı.
-en-de | Page {0} shows <h1>4</h1> rows. | Seite {0} zeigt <h1>4</h1> Zeilen. | Seite {0} zeigt <h1>0</h1> Zeilen.
+en-de | {0} shows <h1>4</h1> rows. | {0} zeigt <h1>4</h1> Zeilen. | {0} zeigt <h1>0</h1> Zeilen.
 """
 
 

@@ -15,6 +15,7 @@ from qe_rank.text.quantities.lexicon import lexicon, neutral_lexicon
 from qe_rank.text.quantities.passage import Passage
 from qe_rank.text.quantities.quantity import Quantity
 from qe_rank.text.values import Segment, Span
+from qe_rank.text.words import letter_count
 
 # A text too short to identify is read in all the common languages of its script before it is faulted.
 COMMON_LANGUAGES = {
@@ -23,6 +24,8 @@ COMMON_LANGUAGES = {
     "Arabic": "ar fa",
     "Han": "zh ja zh_Hant",
 }
+LIKELIEST = 4  # of those are tried first
+SURE_LETTERS = 40
 SMALL = 12  # a word often becomes such a number, as `quarterly` and `March` do
 
 
@@ -77,10 +80,20 @@ def _is_fault(quantity: Quantity, inventory: Inventory, other: Inventory, *, lea
 @lru_cache(64)
 def _inventory(text: str, code: str | None, broadly: bool) -> Inventory:
     sure = known_language(code) or identify(text)
-    codes = [_locale_code(code), sure] if sure else [identify(text, guess=True), "en"]
-    if broadly and not known_language(code):
-        scripts = [script for script in COMMON_LANGUAGES if regex.search(rf"\p{{{script}}}", text)]
-        codes += [] if sure else [each for script in scripts for each in COMMON_LANGUAGES[script].split()]
+    is_short = not known_language(code) and letter_count(text) < SURE_LETTERS  # so the detector may err
+    codes = [_locale_code(code), sure or identify(text, guess=True)]
+    common = [
+        each
+        for script, row in COMMON_LANGUAGES.items()
+        if regex.search(rf"\p{{{script}}}", text)
+        for each in row.split()
+    ]
+    if is_short and sure not in common:
+        sure = None
+    if not sure:
+        codes += common if broadly else common[: LIKELIEST if regex.search(r"\d", text) else 1]
+    elif is_short and broadly:
+        codes += common[:LIKELIEST]
     if sure == "zh":
         codes.append("zh_Hant")
     lexicons = [found for each in dict.fromkeys(codes) if each and (found := lexicon(each))]

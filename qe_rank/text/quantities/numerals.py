@@ -20,6 +20,7 @@ NUMERAL = regex.compile(
 GROUPED = regex.compile(
     r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,])(?:\d{2,3}\g<mark>)*\d{3})(?:[.,](?P<rest>\d+))?"
 )
+VERSION = regex.compile(r"(?!\d\d?\.\d\d?\.(?:\d\d){1,2}$|\d{4}\.)[1-9]\d{0,2}(?:\.\d+){2,3}")  # not a date
 ROMAN = regex.compile(r"(?<![A-Za-z])(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})(?![A-Zf-z])(?<=[IVX])|[Ⅰ-Ⅻ]")
 HAN_DIGITS = "零一二三四五六七八九"
 
@@ -62,6 +63,10 @@ def _digit_readings(text: str, decimal_mark: str, group_mark: str, *, before_sto
         yield (Decimal(text.replace(",", ".")),)
     if regex.fullmatch(r"[012]?\d\.[0-5]\d", text):
         yield _time(text)
+    if not grouped and VERSION.fullmatch(text):  # its order counts, so it is one value
+        first, *rest = text.split(".")
+        yield (Decimal(f"{first}.{''.join(part.zfill(4) for part in rest)}"),)
+        return
     is_date = regex.fullmatch(r"[0-3]?\d\.[01]?\d", text) and (before_stop or ".0" in text)
     is_list = marks[0] == "," and decimal_mark == "." and not grouped
     if len(marks) > 1 or is_date or is_list or regex.fullmatch(r"\d\d?\.\d{4}|(?:19|20)\d\d[.,]\d+", text):

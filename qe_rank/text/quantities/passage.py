@@ -33,7 +33,9 @@ class Passage:
     def look_up(self, part: Callable[[Lexicon], Phrases], start: int) -> Found | None:
         """Return the longest phrase of one `part` of the lexicons at a place, or after one space."""
         start += self.words.startswith(" ", start)
-        return longest(part(lexicon).at(self.words, start) for lexicon in self.lexicons)
+        found = [part(lexicon).at(self.words, start) for lexicon in self.lexicons]
+        best = longest(found)
+        return found[0] if self.is_sure and found[0] and best and found[0][:2] == best[:2] else best
 
     @cached_property
     def known_words(self) -> dict[int, Found]:

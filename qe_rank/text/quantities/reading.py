@@ -23,6 +23,7 @@ DASH_BEFORE = regex.compile(
 )
 CURRENCY_BEFORE = regex.compile(r"(?r)(?<!\d\s?)(?P<symbol>\p{Sc}|(?<!\p{L})(?:usd|eur|gbp|chf|rmb))\s?")
 ROUGHLY = regex.compile("[多余餘]?")  # 100多万
+NUMBERED_MONTH = regex.compile(r"(?<!\d)0?(?P<number>1[0-2]|[1-9])\s?[月월]")
 TENTHS = ("成", "割", "折")  # 三成 is 30%, and 八折 is 20% off
 CURRENCY_SYMBOLS = {code: symbols.split() for code, (_, symbols) in units.CURRENCIES.items()}
 
@@ -120,6 +121,8 @@ def _calendar_words(passage: Passage, numbers: list[Quantity]) -> Iterator[Quant
     """A period such as `day` counts only beside numbers, as in `2 tablets a day`."""
     unit_ends = {number.end for number in numbers}
     has_digits = any(number.weight == "firm" for number in numbers)
+    for month in NUMBERED_MONTH.finditer(passage.folded):
+        yield Quantity(month.start(), month.end(), [(f"month {month['number']}",)], "soft", "month")
     for start, found in passage.known_words.items():
         for kind, value in found.meanings:
             weight: Weight = "witness"
