@@ -9,7 +9,7 @@ from qe_rank.text.languages import identify, known_language, usual_script
 from qe_rank.text.local_names import Key, english_name, name_in
 from qe_rank.text.neutralising import prose
 from qe_rank.text.values import Segment
-from qe_rank.text.word_kinds import CODE, INTERNATIONAL, WordKind, word_kind
+from qe_rank.text.word_kinds import CODE, INTERNATIONAL, WordKind, is_everyday, word_kind
 from qe_rank.text.words import WORD, dictionary
 
 Verdict = Literal["changed", "right", "doubtful", "untranslated"]
@@ -71,7 +71,10 @@ def _is_title_of_something(words: list[str], kinds: list[WordKind]) -> bool:
     """Return whether names lead and outweigh the ordinary words, as in `Microsoft Flight Simulator`."""
     names = sum(kind in ("name", "unknown") for kind in kinds)
     small = sum(word[0].islower() for word in words)
-    return small < 2 and kinds.count("ordinary") <= names + (kinds[0] == "name") - (kinds[0] == "ordinary")
+    if small > 1 or (small and "name" not in kinds):
+        return False
+    lead = 1 if kinds[0] == "name" else -1 if is_everyday(words[0].lower()) else 0
+    return kinds.count("ordinary") <= names + lead
 
 
 def _judge_ordinary_words(words: list[str], target: str | None) -> Verdict:

@@ -46,9 +46,9 @@ def word_kind(token: str, language: str, *, in_capitals: bool, is_alone: bool) -
     if word[0].islower() or small in INTERNATIONAL or (english_name(word) or [""])[0] == "language":
         return "ordinary"
     if word.isupper() and (word in english or not in_capitals):
-        return "ordinary" if _is_everyday(small) else "acronym"
+        return "ordinary" if is_everyday(small) else "acronym"
     if word.title() in english or word in NAMES:
-        return "ordinary" if _is_everyday(small) and word not in NAMES else "name"
+        return "ordinary" if is_everyday(small) and word not in NAMES else "name"
     native = dictionary(language)
     is_noun = is_alone and language == "de" and word.title() in native
     if small in english or small in native or is_noun:
@@ -56,7 +56,7 @@ def word_kind(token: str, language: str, *, in_capitals: bool, is_alone: bool) -
     return "acronym" if word.isupper() and len(word) <= 4 else "unknown"
 
 
-def _is_everyday(word: str) -> bool:
-    """The dictionary has both `Open` and `Berlin` with and without a capital, but only one is a verb too."""
+def is_everyday(word: str) -> bool:
+    """Return whether an English word is a verb or the like: so `open` is told from `berlin`, a carriage."""
     stem, english = word.removesuffix("e"), dictionary("en")
     return word in FUNCTION_WORDS or (len(word) > 3 and all(english.get(stem + end) for end in ("ed", "ing")))

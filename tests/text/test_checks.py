@@ -70,12 +70,18 @@ def test_a_copy_is_untranslated_in_any_case_and_script(text):
     [
         *["%d", "{file_name}", "%(a)s: %(b)s", "https://example.org/a/b", "me@example.org", "-", "<br/>"],
         *["25 kg", "120 km/h", "512 MB", "A4", "setup.py", "Ctrl+C", "--force", "4821-7730", "PDF", "OK"],
-        *["Berlin", "John Smith", "Microsoft Windows", "iPhone 15", "New York", "Status", "Angela Merkel"],
+        *["Berlin", "John Smith", "Microsoft Windows", "iPhone 15", "New York", "Status", "BMW X5"],
     ],
 )
 def test_text_that_rightly_stays_has_no_flag_and_a_high_score_whatever_the_model_says(text):
     assert flags(text, text) == []
     assert estimate(model_that_dislikes_everything, [Segment(text, text)]) == [Prediction(100)]
+
+
+@pytest.mark.parametrize("text", ["Angela Merkel", "Microsoft Flight Simulator", "Tschüss", "Москва"])
+def test_a_copy_that_may_be_a_name_is_left_to_the_model(text):
+    assert flags(text, text) == []
+    assert estimate(model_that_dislikes_everything, [Segment(text, text)]) == [Prediction(5)]
 
 
 def test_the_target_language_decides_whether_a_word_may_stay():

@@ -26,6 +26,7 @@ COMMON_LANGUAGES = {
 }
 LIKELIEST = 4  # of those are tried first
 SURE_LETTERS = 40
+DUAL_LANGUAGES = ("ar", "he")  # where a noun's ending can say `two`
 SMALL = 12  # a word often becomes such a number, as `quarterly` and `March` do
 
 
@@ -49,6 +50,7 @@ class NumbersCheck(Check):
 
 
 def _faults(given: Inventory, kept: Inventory) -> tuple[list[Quantity], list[Quantity]]:
+    """Return the faulty quantities of the source, and those of the translation."""
     lost, added = given.missing_from(kept), kept.missing_from(given)
     if not lost and any(each.weight == "firm" for each in added):
         lost = given.perhaps_missing_from(kept)[:1]
@@ -64,7 +66,10 @@ def _faults(given: Inventory, kept: Inventory) -> tuple[list[Quantity], list[Qua
 
 
 def _is_fault(quantity: Quantity, inventory: Inventory, other: Inventory, *, least: int) -> bool:
-    """Return whether a quantity is a fault although the other text has none in its place."""
+    """Return whether a quantity is a fault although the other text has none in its place.
+
+    Whole numbers under `least` may come and go with the wording.
+    """
     value = quantity.value
     if quantity.weight != "firm" or not isinstance(value, Decimal):
         return False
@@ -72,6 +77,8 @@ def _is_fault(quantity: Quantity, inventory: Inventory, other: Inventory, *, lea
         return True
     if not other.passage.is_readable:  # it may spell out what we cannot read
         return value > 100 and len(value.normalize().as_tuple().digits) > 2
+    if value == 2 and other.passage.lexicons[0].language in DUAL_LANGUAGES:
+        return False
     # `1 file` and `0 files` may become `a file` and `no files`.
     counts_something = regex.match(r"[\s-]?\p{L}", inventory.passage.text, pos=quantity.end)
     return value >= least or (least == 2 and not (counts_something or (quantity.units and value)))
@@ -79,6 +86,7 @@ def _is_fault(quantity: Quantity, inventory: Inventory, other: Inventory, *, lea
 
 @lru_cache(64)
 def _inventory(text: str, code: str | None, broadly: bool) -> Inventory:
+    """Read a text in the language of a `code`, or else in its likely ones: a few or, `broadly`, many."""
     sure = known_language(code) or identify(text)
     is_short = not known_language(code) and letter_count(text) < SURE_LETTERS  # so the detector may err
     codes = [_locale_code(code), sure or identify(text, guess=True)]

@@ -14,7 +14,9 @@ UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\
 ENDING = regex.compile(
     rf"(?<={UNSPACED})|(?<![\p{{L}}\p{{M}}])|[\p{{L}}\p{{M}}--{UNSPACED}]{{0,9}}", regex.V1
 )
-VARIANTS = dict(zip("．：／％＄￥－＋٫٬،٪’‐‑ёأإ两兩萬億點〇", ".:/%$¥-+.',%'--еاا二二万亿点零", strict=True))
+VARIANTS = dict(
+    zip("．：／％＄￥－＋٫٬،٪’‐‑ёşţأإ两兩萬億點〇", ".:/%$¥-+.',%'--еșțاا二二万亿点零", strict=True)
+)
 
 
 def fold(text: str) -> str:
