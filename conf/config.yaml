@@ -48,6 +48,7 @@ estimator:
   train_failures: 0 # made-up gross failures of each kind to train on
   test_failures: 0 # and to test on
   experts_from: null # a saved estimator or `shipped`, whose frozen experts head=words builds on
+  bad_under: 70 # in the table of thresholds, the label (from 0 to 100) under which a row counts as bad
 
 hardware:
   _target_: qe_rank.runtime.hardware.Hardware

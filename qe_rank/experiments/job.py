@@ -9,12 +9,13 @@ from qe_rank.data.corpus import Corpus, LabelledCorpus, ParallelCorpus
 from qe_rank.data.user_corpus import UserCorpus
 from qe_rank.data.user_labels import UserGroups, UserLabels
 from qe_rank.errors import UserError
-from qe_rank.experiments.components import build_metrics, build_stages
+from qe_rank.experiments.components import build_checks, build_metrics, build_stages
 from qe_rank.experiments.config import Config
 from qe_rank.experiments.tasks.base import Results, Task
 from qe_rank.experiments.tasks.estimation import Estimation
 from qe_rank.experiments.tasks.generated_ranking import GeneratedRanking
 from qe_rank.experiments.tasks.labelled_ranking import LabelledRanking
+from qe_rank.experiments.tasks.user_estimation import UserEstimation
 from qe_rank.experiments.tracking import Tracking
 from qe_rank.metrics.base import Metric
 from qe_rank.metrics.cached import CachedMetric
@@ -52,6 +53,11 @@ class Job(ABC):
             if not isinstance(corpus, LabelledCorpus):
                 raise UserError("An estimator needs translations with scores, such as data=mlqe/en-de.")
             options = config.build("estimator")
+            if isinstance(corpus, UserLabels) and not training:
+                checks = build_checks(config)
+                return UserEstimation(
+                    corpus, config.evaluate_on, checks=checks, options=options, peers=config.peers
+                )
             return Estimation(
                 corpus, config.evaluate_on, training=training, options=options, peers=config.peers
             )

@@ -6,6 +6,7 @@ from qe_rank.reporting.benchmark_tables import benchmark_tables
 from qe_rank.reporting.captions import SIGNIFICANCE_NOTE, describe_runs
 from qe_rank.reporting.settings import Setting
 from qe_rank.reporting.table import Cell, Number, Table
+from qe_rank.reporting.threshold_tables import threshold_tables
 
 MEASURES = {
     "pearson": ("Pearson", ".3f"),
@@ -28,6 +29,7 @@ def estimator_tables(settings: list[Setting], split: str) -> Iterator[Table]:
             yield _by_pair(settings, split, pairs)
         yield _significance(settings, split, pairs)
     yield from benchmark_tables(settings, split)
+    yield from threshold_tables(settings, split)
     if kinds := list(dict.fromkeys(key[2] for key in keys if key[:2] == [split, "failures"])):
         yield _failures(settings, split, kinds)
 

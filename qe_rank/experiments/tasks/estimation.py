@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import NonNegativeInt
+from pydantic import Field, NonNegativeInt
 
 from qe_rank.data.corpus import Corpus, Split
 from qe_rank.experiments.tasks.base import Results, Task
@@ -14,6 +14,7 @@ from qe_rank.experiments.tasks.estimator_peers import Peer, peer_answers
 from qe_rank.models.ensemble import Model
 from qe_rank.models.roles import Role
 from qe_rank.storage.fingerprints import fingerprint
+from qe_rank.text.values import PASS_LINE
 from qe_rank.training.examples import Examples
 
 
@@ -24,12 +25,14 @@ class EstimatorOptions:
     `labels=z` trains on z-scores, which are free of each annotator's habits, put on each pair's own scale.
     The others count made-up failures of each kind; in training, at most one for ten real rows.
     `experts_from` names a saved estimator, whose experts a new word-level head builds on.
+    In the table of thresholds, a row is bad if its label, from 0 to 100, is under `bad_under`.
     """
 
     labels: Literal["raw", "z"] = "raw"
     train_failures: NonNegativeInt = 0
     test_failures: NonNegativeInt = 0
     experts_from: str | None = None
+    bad_under: Annotated[float, Field(gt=0, le=100)] = PASS_LINE
 
 
 class Estimation(Task):
