@@ -23,7 +23,7 @@ optimizer:
   betas: [0.9, 0.98]
   weight_decay: 0.1
 trainer:
-  max_epochs: 5
+  max_epochs: 4
   batch_size: 160
   gradient_clip_val: 1
   decay: true

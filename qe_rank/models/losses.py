@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from qe_rank.errors import UserError
+from qe_rank.models.tagger import TAGS
 from qe_rank.models.tagging import UNKNOWN, Tagged, tags_of
 from qe_rank.text.values import Label
 
@@ -56,7 +57,7 @@ class WordLoss(MseLoss):
         tags = [tags_of(label, row.tokens) for row, label in zip(tagged, labels, strict=True)]
         lengths = torch.tensor(list(map(len, tags)), device=logits.device)
         targets = torch.from_numpy(np.concatenate(tags)).to(logits.device)
-        tag_weights = logits.new_tensor([1, self.error_weight, self.error_weight])
+        tag_weights = logits.new_tensor([self.error_weight if severity else 1 for severity in TAGS])
         losses = F.cross_entropy(logits, targets, tag_weights, ignore_index=UNKNOWN, reduction="none")
         sums = losses.new_zeros(len(tagged)).index_add(0, torch.repeat_interleave(lengths), losses)
         return self.word_weight * sums / (lengths + self.SHORT)

@@ -1,19 +1,23 @@
 """A small transformer that compares each token with its counterpart, and tags it as right or wrong."""
 
+from typing import get_args
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from qe_rank.models.matching import FAR, FEATURES, Matches
+from qe_rank.text.values import Severity
 
-OK, MINOR, MAJOR = range(3)
+TAGS = (None, *get_args(Severity))  # no error, and then the severities from the mildest up
+OK = 0
 HEADS = 4
 COSINE_BIASES = (12, 4)  # two attention heads look at the other text, one sharply and one broadly
 DISTANCE_BIASES = (0.5, 0.08)  # and two at the token's own text, one near and one far
 
 
 class Tagger(nn.Module):
-    """Maps states [rows, length, input_size] to hidden states [rows, length, size] and logits of 3 tags.
+    """Maps states [rows, length, input_size] to hidden states [rows, length, size] and logits of `TAGS`.
 
     See `WordHead` for the arguments.
     """
@@ -26,8 +30,8 @@ class Tagger(nn.Module):
         self.describe = nn.Sequential(nn.Linear(FEATURES + 1, size), nn.GELU(), nn.Linear(size, size))
         self.layers = nn.ModuleList(Layer(size, dropout) for _ in range(layers))
         self.norm = nn.LayerNorm(size)
-        self.tag = nn.Linear(size, 3)
-        self.tag.bias.data = torch.tensor([2.5, 0, 0])  # most tokens are right
+        self.tag = nn.Linear(size, len(TAGS))
+        self.tag.bias.data[OK] = 3  # most tokens are right
 
     def forward(self, states: Tensor, matches: Matches) -> tuple[Tensor, Tensor]:
         kept = self.dropout(

@@ -7,9 +7,9 @@ import numpy as np
 import regex
 from torch import Tensor
 
-from qe_rank.models.tagger import MAJOR, MINOR, OK
+from qe_rank.models.tagger import OK, TAGS
 from qe_rank.models.tokens import Tokens
-from qe_rank.text.values import Label, Segment, Side, Span
+from qe_rank.text.values import Label, Segment, Severity, Side, Span
 
 UNKNOWN = -100  # the tag of a token that nobody judged, which torch's cross-entropy ignores
 SIDES: tuple[Side, ...] = ("source", "translation")
@@ -20,7 +20,7 @@ WORD = regex.compile(rf"\d+(?:[.,]\d+)+|[\w--[{UNSPACED}]]+(?:['’][\w--[{UNSPA
 
 
 class Tagged(NamedTuple):
-    """One segment's sequence, and the logits [tokens, 3] of its tags."""
+    """One segment's sequence, and the logits [tokens, 4] of its tags."""
 
     tokens: Tokens
     logits: Tensor
@@ -38,7 +38,7 @@ def tags_of(label: Label, tokens: Tokens) -> np.ndarray:
         for span in label.spans:
             if span.side == side:
                 touched = (offsets[:, 0] < span.end) & (offsets[:, 1] > span.start)
-                side_tags[touched] = side_tags[touched].clip(min=MINOR if span.severity == "minor" else MAJOR)
+                side_tags[touched] = side_tags[touched].clip(min=TAGS.index(span.severity))
     return tags
 
 
@@ -66,7 +66,7 @@ def spans_of(tagged: Tagged, segment: Segment, threshold: float, *, at_least_one
         for run in filter(None, runs):
             start, end, worst = run[0].start, run[-1].end, max(run, key=lambda word: word.doubt)
             text = getattr(segment, side)[start:end]
-            spans.append(Span(side, start, end, text, "major" if worst.is_major else "minor"))
+            spans.append(Span(side, start, end, text, worst.severity))
     return spans
 
 
@@ -74,19 +74,19 @@ class Word(NamedTuple):
     start: int
     end: int
     doubt: float  # the probability that it is wrong
-    is_major: bool  # if it is
+    severity: Severity  # the likeliest, if it is
 
 
 def _words(text: str, offsets: np.ndarray, probabilities: np.ndarray) -> Iterator[Word]:
     """Yield the words that were read, each judged by its most doubtful token."""
-    errors = np.zeros((len(text), 3))
+    errors = np.zeros((len(text), len(TAGS)))
     for (start, end), tags in sorted(
         zip(offsets.tolist(), probabilities, strict=True), key=lambda x: -x[1][OK]
     ):
         errors[start:end] = tags
-    doubts = errors[:, MINOR] + errors[:, MAJOR]
+    doubts = errors[:, OK + 1 :].sum(1)
     for match in WORD.finditer(text):
         start, end = match.span()
         worst = start + doubts[start:end].argmax()
         if doubts[worst]:
-            yield Word(start, end, float(doubts[worst]), bool(errors[worst, MAJOR] >= errors[worst, MINOR]))
+            yield Word(start, end, float(doubts[worst]), TAGS[OK + 1 + errors[worst, OK + 1 :].argmax()])

@@ -11,18 +11,18 @@ from qe_rank.models.backbone import EncodedBatch
 from qe_rank.models.experts import ExpertHead
 from qe_rank.models.heads import Dropout, Head
 from qe_rank.models.matching import Matches, match_tokens
-from qe_rank.models.tagger import HEADS, MAJOR, MINOR, Tagger
+from qe_rank.models.tagger import HEADS, OK, Tagger
 from qe_rank.models.tokens import Texts
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 
-STATISTICS = 7  # of each text's tags
+STATISTICS = 10  # of each text's tags
 SUMMARY = 8  # numbers that the hidden states add to those
 SCORING_SIZE = 64
 
 
 class WordHead(Head):
-    """Tags each token as ok, minor or major. In the source, a tag marks what the translation leaves out.
+    """Tags each token as right, or with a severity. In the source, a tag marks an omission.
 
     The score blends the head's own estimate with that of `experts`, and is then cut by the chance of a
     harmful error.
@@ -75,7 +75,7 @@ class WordHead(Head):
         self.scale = torch.where(deviation > 1e-4, 1 / deviation, 0)
 
     def forward(self, batch: EncodedBatch, rows: Sequence[Texts]) -> tuple[Tensor, Tensor]:
-        """Return scores [rows] from 0 to 1, and the logits of the tags [rows, length, 3]."""
+        """Return scores [rows] from 0 to 1, and the logits of the tags [rows, length, 4]."""
         states = torch.addcmul(-self.centre * self.scale, batch.states, self.scale)
         matches = match_tokens(batch, states)
         hidden, logits = self.tagger(states, matches)
@@ -106,7 +106,7 @@ class WordHead(Head):
 
 def _tag_statistics(logits: Tensor, matches: Matches, sides: Tensor, evenly: Tensor) -> Tensor:
     """Return [rows, 2 * STATISTICS]: the share, count and peak of each text's errors, and its mean match."""
-    errors = logits.softmax(2)[:, :, [MINOR, MAJOR]]
+    errors = logits.softmax(2)[:, :, OK + 1 :]
     peaks = (sides[:, :, :, None] * errors[:, None]).amax(2)
     statistics = [
         4 * (evenly @ errors).sqrt() - 1,

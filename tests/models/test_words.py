@@ -18,7 +18,7 @@ from qe_rank.models.backbone import Backbone
 from qe_rank.models.losses import MseLoss, PearsonLoss, WordLoss, weighted_mean
 from qe_rank.models.pieces import join_pieces, split_to_fit
 from qe_rank.models.scorer import Scorer
-from qe_rank.models.tagger import MAJOR, MINOR, OK
+from qe_rank.models.tagger import OK, TAGS
 from qe_rank.models.tagging import UNKNOWN, Tagged, spans_of, tags_of
 from qe_rank.models.word_head import WordHead
 from qe_rank.text.values import Label, Prediction, Segment, Span
@@ -27,6 +27,7 @@ from qe_rank.training.preparation import adapt_head
 from tests.support.commands import TINY_WORDS, predictions
 
 LABSE = "sentence-transformers/LaBSE"
+MINOR, MAJOR = TAGS.index("minor"), TAGS.index("major")
 TRAIN = Segment("The train is late.", "Der Zugg kommt heute.")
 SPANS = (Span("source", 13, 17, "late", "major"), Span("translation", 4, 14, "Zugg kommt", "minor"))
 
@@ -49,7 +50,7 @@ def test_spans_become_tags_and_come_back(name):
     tokens = tokens_of(TRAIN, name)
     tags = torch.from_numpy(tags_of(Label(40, 0, SPANS), tokens))
     assert set(tags.tolist()) == {UNKNOWN, OK, MINOR, MAJOR}
-    logits = 9 * torch.eye(3)[tags.clamp(min=0)]
+    logits = 9 * torch.eye(len(TAGS))[tags.clamp(min=0)]
     assert spans_of(Tagged(tokens, logits), TRAIN, 0.5, at_least_one=False) == list(SPANS)
 
 
@@ -62,7 +63,7 @@ def test_what_nobody_judged_has_no_tag():
 
 def test_one_doubtful_token_marks_its_whole_word_if_a_span_is_needed():
     tokens = tokens_of(TRAIN)
-    logits = torch.tensor([3.0, 0, 0]).repeat(len(tokens.ids), 1)
+    logits = torch.tensor([3.0, 0, 0, 0]).repeat(len(tokens.ids), 1)
     logits[tokens.places[1][tokens.offsets[1][:, 1].tolist().index(8)], MAJOR] = 1  # the last letter of Zugg
     assert spans_of(Tagged(tokens, logits), TRAIN, 0.5, at_least_one=False) == []
     assert [span.text for span in spans_of(Tagged(tokens, logits), TRAIN, 0.5, at_least_one=True)] == ["Zugg"]

@@ -11,11 +11,11 @@ _target_: qe_rank.data.mix.Mix
 drop_benchmarks: true # no training on sources of DEMETR, TED MQM, or WMT22's dev and test sets
 parts:
   made_up: { weight: 1, limit: { train: null, dev: null, test: null } }
-  mlqe: { weight: 1.5, limit: { train: 7000, dev: 1750, test: null } }
+  mlqe: { weight: 2, limit: { train: 7000, dev: 1750, test: null } }
   mqm:
     _target_: qe_rank.data.thinned.Thinned
     per_source: 3
-    weight: 1.5
+    weight: 2
     limit: { train: 7000, dev: 1200, test: 0 }
   bio:
     _target_: qe_rank.data.thinned.Thinned

@@ -31,8 +31,13 @@ class Kind(ABC):
     """One way to edit a right translation."""
 
     score: float = 30  # of the result
-    severity: Severity | None = "major"  # None if the edit is harmless
+    severity: Severity | None = "critical"  # None if the edit is harmless
     sides: tuple[Side, ...] = ("source", "translation")  # those that it may edit
+
+    @property
+    def harmful(self) -> bool | None:
+        """None for a minor error, of which that is unclear."""
+        return None if self.severity == "minor" else self.severity is not None
 
     @abstractmethod
     def edit(self, pair: Pair, bitext: Bitext, chance: random.Random) -> list[Edit]:

@@ -49,7 +49,7 @@ class BrokenGrammar(Inflection):
 class WordOrder(Kind):
     """Shuffles a run of words."""
 
-    score, sides = 45, ("translation",)
+    score, severity, sides = 45, "major", ("translation",)
 
     def edit(self, pair: Pair, bitext: Bitext, chance: random.Random) -> list[Edit]:
         language, sentence = bitext.language, pair.sentence

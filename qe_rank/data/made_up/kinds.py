@@ -62,7 +62,7 @@ def made_up_rows(
             continue
         made.add((pair.sentence.text, pair.counterpart.text))
         side, score = chance.choice([*kind.sides, kind.sides[-1]]), kind.score
-        roomy = second_errors and kind.severity == "major" and len(pair.sentence.words) > LONG
+        roomy = second_errors and kind.harmful and len(pair.sentence.words) > LONG
         if roomy and chance.random() < SECOND_ERROR_SHARE:
             more = KINDS[chance.choice(SECOND_ERRORS)].edit(pair, bitext, chance)
             if more and not overlap(edits + more):
@@ -101,5 +101,5 @@ def _row(
             if kind.severity
         ],
         "source_marked": True,
-        "harmful": {"major": True, None: False}.get(kind.severity),
+        "harmful": kind.harmful,
     }
