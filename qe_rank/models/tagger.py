@@ -9,7 +9,8 @@ from torch.nn import functional as F
 from qe_rank.models.matching import FAR, FEATURES, Matches
 from qe_rank.text.values import Severity
 
-TAGS = (None, *get_args(Severity))  # no error, and then the severities from the mildest up
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # from the mildest up
+TAGS = (None, *SEVERITIES)
 OK = 0
 HEADS = 4
 COSINE_BIASES = (12, 4)  # two attention heads look at the other text, one sharply and one broadly

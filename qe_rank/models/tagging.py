@@ -7,7 +7,7 @@ import numpy as np
 import regex
 from torch import Tensor
 
-from qe_rank.models.tagger import OK, TAGS
+from qe_rank.models.tagger import OK, SEVERITIES, TAGS
 from qe_rank.models.tokens import Tokens
 from qe_rank.text.values import Label, Segment, Severity, Side, Span
 
@@ -89,4 +89,4 @@ def _words(text: str, offsets: np.ndarray, probabilities: np.ndarray) -> Iterato
         start, end = match.span()
         worst = start + doubts[start:end].argmax()
         if doubts[worst]:
-            yield Word(start, end, float(doubts[worst]), TAGS[OK + 1 + errors[worst, OK + 1 :].argmax()])
+            yield Word(start, end, float(doubts[worst]), SEVERITIES[errors[worst, OK + 1 :].argmax()])

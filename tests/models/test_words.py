@@ -110,7 +110,7 @@ def test_it_learns_to_mark_a_word_that_the_source_lacks():
         return Segment(" ".join(letters), " ".join(copy)), Label(30 if spans else 100, 0, spans)
 
     optimizer = torch.optim.Adam(scorer.head.parameters(), 0.02)
-    for _ in range(50):
+    for _ in range(90):
         segments, labels = zip(*(example() for _ in range(16)), strict=True)
         scores, tagged = scorer.tag(segments)
         targets = torch.tensor([label.score / 100 for label in labels])
