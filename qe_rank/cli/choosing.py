@@ -15,7 +15,8 @@ WARNINGS = {
     "empty": "are blank, or have only blank candidates",
     "untranslated": "have no candidate but a copy of the source",
     "unreadable": "are in a script that the model cannot read, so it had no vote",
-    "unknown_characters": "have characters that the translator cannot read",
+    "unknown_characters": "have characters that the translator cannot read or write",
+    "failed": "failed, and are blank. The same command tries only these again",
     "pieces": "",  # no cause for a warning
 }
 

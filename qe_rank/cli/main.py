@@ -24,7 +24,7 @@ FILE_COMMANDS = {
     ),
     "translate": (
         "translate, choosing among many candidates",
-        "qe-rank translate -s src.txt --to de translator=flan-t5-base",
+        "qe-rank translate -s src.txt --to de",
         translate_flags,
     ),
 }

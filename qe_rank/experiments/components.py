@@ -13,9 +13,9 @@ from qe_rank.ranking.stages import Stages
 from qe_rank.text.checks.base import Checklist
 
 
-def build_stages(config: Config, *, skip_failures: bool = False, **context: Any) -> Stages:
+def build_stages(config: Config, **context: Any) -> Stages:
     translator = config.build("translator", **context)
-    return Stages(lambda: config.build("paraphraser", **context), translator, skip_failures=skip_failures)
+    return Stages(lambda: config.build("paraphraser", **context), translator)
 
 
 def build_metrics(config: Config, **context: Any) -> list[Metric]:

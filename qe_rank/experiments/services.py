@@ -1,12 +1,15 @@
 """Build the objects behind `score`, `rerank` and `translate`, alike for the command line and for Python."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from qe_rank.errors import UserError
-from qe_rank.experiments.components import build_checks, build_metrics, build_stages
+from qe_rank.experiments.components import build_checks, build_metrics
 from qe_rank.experiments.composing import compose_config
 from qe_rank.experiments.config import Config
+from qe_rank.generation.defaults import default_translator
+from qe_rank.generation.protecting import ProtectedTranslator
 from qe_rank.inference.assessor import Assessor
 from qe_rank.inference.model_store import shared_scorers
 from qe_rank.inference.reranker import Reranker
@@ -35,7 +38,7 @@ class ServiceBuilder:
     def __init__(self, models: Sequence[ModelSource], overrides: Sequence[str]) -> None:
         self.overrides = ("paraphraser=flan-t5-base", *overrides)
         # The default selector depends on the job, so its keys wait until that is known.
-        self.config = compose_config(tuple(word for word in self.overrides if not _sets(word, "selector")))
+        self.config = compose_config(_without(self.overrides, "selector"))
         self.device = self.config.build("hardware").device
         self.config.factory("head")  # imports it, in case it is a user's head that a saved model needs
         self.checks = build_checks(self.config)
@@ -65,7 +68,7 @@ class ServiceBuilder:
 
     def translation_pipeline(self, source: str, target: str) -> TranslationPipeline:
         """Return what `translate` runs, between two languages."""
-        stages = build_stages(self.config, source=source, target=target, device=self.device)
+        stages = self._stages(source, target)
         for code in source, target:
             # A language's name for itself shows its script. NLLB's own codes, such as npi_Deva, parse too.
             name = language(code).autonym().partition(" (")[0].lower()
@@ -75,6 +78,22 @@ class ServiceBuilder:
                 )
         default = "sample_consensus" if stages.translator.can_sample else "paraphrase_vote"
         return TranslationPipeline(*self._selection(default, stages, (source, target)))
+
+    def _stages(self, source: str, target: str) -> Stages:
+        default = default_translator(source, target)
+        config = compose_config((f"translator={default}", *_without(self.overrides, "selector")))
+        context = {"source": source, "target": target, "device": self.device}
+        try:
+            translator = config.build("translator", avoid_unknown=True, **context)
+        except UserError as error:
+            if any(_sets(word, "translator") for word in self.overrides):
+                raise
+            raise UserError(
+                f"The default translator from {source} to {target} is not available. Choose another, such as "
+                f"translator=nllb, llm, endpoint or command. {error}"
+            ) from error
+        paraphraser = partial(config.build, "paraphraser", **context)
+        return Stages(paraphraser, ProtectedTranslator(translator), skip_failures=True)
 
     def _selection(
         self, untrained: str, stages: Stages | None, languages: tuple[str | None, str | None] = (None, None)
@@ -103,6 +122,10 @@ class ServiceBuilder:
             "checks": fingerprint(self.config.checks)[:8],
         }
         return Signature({**shared, **settings}, list(models.values()))
+
+
+def _without(overrides: Sequence[str], key: str) -> list[str]:
+    return [override for override in overrides if not _sets(override, key)]
 
 
 def _sets(override: str, key: str) -> bool:

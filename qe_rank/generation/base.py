@@ -6,6 +6,8 @@ from typing import Any
 
 from qe_rank.errors import UserError
 
+UNKNOWN_MARK = "\ufffd"  # stands in an output for a character that the model cannot write
+
 # What a model made of one text. In place of raising an error it may return one, so that the other texts'
 # outputs are cached. After an `ItemError`, `translate` carries on without that text.
 Outputs = list[str] | UserError

@@ -11,6 +11,7 @@ from more_itertools import chunked, split_at
 
 from qe_rank.errors import UserError
 from qe_rank.generation import sampling as epsilon_sampling
+from qe_rank.generation.base import UNKNOWN_MARK
 from qe_rank.generation.search import Search, SpecialTokens, beam_search
 from qe_rank.generation.t5 import T5Decoder, fuse
 from qe_rank.runtime import hub
@@ -24,7 +25,6 @@ Ids = tuple[int, ...]
 
 TOKEN_BUDGET = 16384  # source tokens in one batch, counted once per beam
 ATTENTION_BYTES = 8e9  # a large model gets fewer, so that the decoder's keys and values stay within this
-UNKNOWN_MARK = "\ufffd"
 
 
 class LengthLimits(transformers.StoppingCriteria):

@@ -13,9 +13,11 @@ from qe_rank.ranking.agreement import agreement
 from qe_rank.ranking.drift import Drift
 from qe_rank.ranking.pool import Candidate, Pool
 from qe_rank.ranking.resources import Resources
+from qe_rank.ranking.stages import Stages
 from qe_rank.text.segmentation import clauses, join
 from qe_rank.text.values import Segment
 
+USUAL_PARAPHRASES = 8
 CLAUSE_END = r"(?:[,;:]| --)$"
 
 
@@ -25,6 +27,10 @@ class Generator(ABC):
     @abstractmethod
     def generate(self, pools: Sequence[Pool], resources: Resources) -> list[list[Candidate]]:
         """Return some translations of each pool's source. It gets many pools, so that it can batch them."""
+
+    def count_calls(self, source: str, stages: Stages) -> int:
+        """Return about how many calls to the translator that takes for one source."""
+        return 1
 
 
 class Beams(Generator):
@@ -44,6 +50,9 @@ class Greedy(Generator):
         greedy = stages.translate([pool.source for pool in pools], 1)
         return [[Candidate(greedy[pool.source][0], "greedy", pool.source)] for pool in pools]
 
+    def count_calls(self, source: str, stages: Stages) -> int:
+        return int(stages.beams > 1)
+
 
 @dataclass
 class Samples(Generator):
@@ -54,6 +63,9 @@ class Samples(Generator):
     def generate(self, pools: Sequence[Pool], resources: Resources) -> list[list[Candidate]]:
         samples = resources.require_stages().sample([pool.source for pool in pools], self.count)
         return [[Candidate(text, "sample", pool.source) for text in samples[pool.source]] for pool in pools]
+
+    def count_calls(self, source: str, stages: Stages) -> int:
+        return stages.translator.calls_for_samples(self.count)
 
 
 @dataclass
@@ -67,6 +79,9 @@ class Paraphrases(Generator):
         paraphrases = [wordings[1:] for wordings in _wordings(pools, self.drift, resources)]
         greedy = resources.require_stages().translate(list(chain(*paraphrases)), 1)
         return [[Candidate(greedy[text][0], "paraphrase", text) for text in texts] for texts in paraphrases]
+
+    def count_calls(self, source: str, stages: Stages) -> int:
+        return USUAL_PARAPHRASES
 
 
 @dataclass
@@ -87,6 +102,9 @@ class Clauses(Generator):
                 [Candidate(self._assemble(options, witnesses), "clauses", pool.source)] if parts else []
             )
         return generated
+
+    def count_calls(self, source: str, stages: Stages) -> int:
+        return count if (count := len(clauses(source))) > 1 else 0
 
     def _assemble(self, options: list[list[str]], witnesses: list[str]) -> str:
         chosen = [texts[0] for texts in options]
@@ -121,6 +139,9 @@ class RankedInputBeams(Generator):
             self._score_wordings(pools, resources)
         inputs = [list(pool.input_scores) if self.keep_all else [_best(pool, margin or 0)] for pool in pools]
         return _beams_of(inputs, resources)
+
+    def count_calls(self, source: str, stages: Stages) -> int:
+        return 1 + USUAL_PARAPHRASES * self.keep_all
 
     def _score_wordings(self, pools: Sequence[Pool], resources: Resources) -> None:
         """A paraphrase that the ranker cannot read is dropped, as are all if it cannot read the source."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import regex
 
+from qe_rank.generation.base import UNKNOWN_MARK
 from qe_rank.text.checks.base import Checklist, flags_of
 from qe_rank.text.values import InlineCode, Segment, Span
 
@@ -80,7 +81,7 @@ class Pool:
     codes: dict[str, tuple[InlineCode, ...]] = field(default_factory=dict)
 
     def add(self, candidates: Iterable[Candidate]) -> None:
-        """Add candidates, and mark those that are blank or untranslated."""
+        """Add candidates, and mark those that are blank or untranslated, or have lost a character."""
         for candidate in candidates:
             # Where there are checks, one of them judges copies of the source, some of which are right.
             given = {self.source, candidate.input} - ({self.source} if self.checks else set())
@@ -88,6 +89,8 @@ class Pool:
                 candidate.fault = "empty"
             elif any(_is_copy(text, candidate.text) for text in given):
                 candidate.fault = "untranslated"
+            elif UNKNOWN_MARK in candidate.text and UNKNOWN_MARK not in self.source:
+                candidate.fault = "unknown_characters"
             self.candidates.append(candidate)
 
     def check(self) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from qe_rank.ranking.generators import Generator
 from qe_rank.ranking.pool import Candidate, Choice, Pool
 from qe_rank.ranking.resources import Resources
+from qe_rank.ranking.stages import Stages
 from qe_rank.ranking.voters import Voter
 from qe_rank.text.checks.base import flags_of
 from qe_rank.text.values import Segment
@@ -45,6 +46,12 @@ class Selector:
     @property
     def uses_estimator(self) -> bool:
         return any(voter.uses_estimator for voter in self.voters.values())
+
+    def count_calls(self, source: str, stages: Stages) -> int:
+        """Return about how many calls to the translator it takes to generate a source's candidates."""
+        return sum(
+            self.generators[name].count_calls(source, stages) for name in {*self.candidates, *self.witnesses}
+        )
 
     def select(self, sources: Sequence[str], resources: Resources) -> list[Choice]:
         """Generate each source's candidates, and choose among them."""

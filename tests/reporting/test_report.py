@@ -35,7 +35,7 @@ def test_it_finds_what_varied_and_averages_over_seeds(cli):
     assert cli("report", "sweep").out == printed
     Path("published").mkdir()
     shutil.copy("sweep/results.jsonl", "published")
-    assert cli("report", "published").out == printed.partition("\nSettings against each other")[0]
+    assert cli("report", "published").out == printed.partition("Settings against each other")[0]
 
     (paired,) = read_csv("sweep/tables/estimator_test_paired.csv")
     assert (paired["setting"], paired["against"]) == ("loss=listwise", "loss=mse")
