@@ -86,7 +86,7 @@ class ServiceBuilder:
         try:
             translator = config.build("translator", avoid_unknown=True, **context)
         except UserError as error:
-            if any(_sets(word, "translator") for word in self.overrides):
+            if any(word.startswith(("translator=", "translator.name=")) for word in self.overrides):
                 raise
             raise UserError(
                 f"The default translator from {source} to {target} is not available. Choose another, such as "

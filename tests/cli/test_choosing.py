@@ -25,14 +25,14 @@ def shouting():
 
 def test_rerank_never_picks_a_blank_or_a_copy_and_returns_the_line_as_it_came(cli):
     candidates = [["", "The train is late .", "Der Z@@ ug kommt ."], [], ["Wir gehen.", "Wir gehen."]]
-    lines = [f"{n} ||| {text} ||| F0= -1 ||| -1" for n, own in enumerate(candidates) for text in own]
+    lines = [f"{n} ||| {text} ||| F0= -1 ||| -1" for n, texts in enumerate(candidates) for text in texts]
     arguments = ["rerank", "-s", write("src", SOURCES), "--nbest", write("list", lines)]
     expected = ["Der Z@@ ug kommt .", "", "Wir gehen."]
     for selector in [], ["selector=mbr"], ["selector=longest"], ["selector=estimator"]:
         assert cli(*arguments, *selector).out.split("\n") == [*expected, ""]
     assert [choice.translation for choice in qe_rank.rerank(SOURCES, candidates)] == expected
     first = objects(cli(*arguments, "--json").out)[0]
-    assert ([own["fault"] for own in first["candidates"]], first["index"]) == (
+    assert ([candidate["fault"] for candidate in first["candidates"]], first["index"]) == (
         ["empty", "untranslated", None],
         2,
     )
@@ -41,9 +41,9 @@ def test_rerank_never_picks_a_blank_or_a_copy_and_returns_the_line_as_it_came(cl
 
 def test_rerank_takes_systems_files_or_columns_and_follows_the_estimator(cli):
     systems = [["Der Zug kommt.", "x", "Ja."], ["Ein Hund.", "x", "Wir warten."]]
-    scores = [qe_rank.load().score(SOURCES, own) for own in systems]
+    scores = [qe_rank.load().score(SOURCES, texts) for texts in systems]
     best = [systems[scores[1][n] > scores[0][n]][n] for n in range(3)]
-    files = [write(name, own) for name, own in zip("ab", systems, strict=True)]
+    files = [write(name, texts) for name, texts in zip("ab", systems, strict=True)]
     assert (
         cli("rerank", "-s", write("src", SOURCES), "-t", *files, "selector=estimator").out.splitlines()
         == best
@@ -57,11 +57,16 @@ def test_translate_gives_a_line_for_each_source_and_says_why(cli):
     rows = objects(cli(*arguments, "--json", "selector.samples=3").out)
     assert (rows[1]["translation"], rows[1]["flags"]) == ("", ["empty"])
     origins = [*(f"beam {n}" for n in range(1, 9)), "greedy", "clauses", *["sample"] * 3]
-    assert [own["origin"] for own in rows[2]["candidates"]] == origins
-    assert len({own["text"] for own in rows[2]["candidates"] if "estimator" in own["votes"]}) == 4
+    assert [candidate["origin"] for candidate in rows[2]["candidates"]] == origins
+    assert (
+        len({candidate["text"] for candidate in rows[2]["candidates"] if "estimator" in candidate["votes"]})
+        == 4
+    )
     winner = rows[2]["candidates"][rows[2]["index"]]
     assert (winner["text"], set(winner["votes"])) == (rows[2]["translation"], {"samples", "estimator"})
-    assert winner["total"] == max(own["total"] for own in rows[2]["candidates"] if not own["fault"])
+    assert winner["total"] == max(
+        candidate["total"] for candidate in rows[2]["candidates"] if not candidate["fault"]
+    )
     with initialize(version_base="1.3"):  # a caller's own Hydra is left as it was
         choices = qe_rank.translate(SOURCES, "de", overrides=SHORT_OUTPUTS)
         assert compose(overrides=["+mine=1"]) == {"mine": 1}
@@ -90,7 +95,12 @@ def test_a_translator_that_cannot_sample_gets_paraphrases(cli, shouting):
     ("code", "message"), [("ja", "lacks the script of ja"), ("german", "not a language code")]
 )
 def test_a_language_that_cannot_work_is_refused(cli, code, message):
-    assert message in cli("translate", "-s", write("src", SOURCES), "--to", code, fails=True).err
+    assert (
+        message
+        in cli(
+            "translate", "-s", write("src", SOURCES), "--to", code, "translator=flan-t5-small", fails=True
+        ).err
+    )
 
 
 def test_trained_rankers_choose_alike_in_their_table_and_in_translate(cli):
@@ -105,14 +115,14 @@ def test_trained_rankers_choose_alike_in_their_table_and_in_translate(cli):
         "--model",
         "run",
     ]
-    arguments += [*SHORT_OUTPUTS, "translator.search.beams=3"]
+    arguments += [*SHORT_OUTPUTS, "translator=flan-t5-small", "translator.search.beams=3"]
 
     for override, system in {"selector=cascade": "beam_both", "selector.margin=1000": "beam"}.items():
         expected = [row["choices"][system]["translation"] for row in rows]
         found = cli(*arguments, override).out.split("\n")[:-1]
         assert any(expected)
         assert [
-            text and own for text, own in zip(expected, found, strict=True)
+            text and ours for text, ours in zip(expected, found, strict=True)
         ] == expected  # a blank gives way
     assert "showed no gain on a dev set" in cli(*arguments).err  # two dev sources cannot show one
 

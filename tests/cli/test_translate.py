@@ -59,7 +59,8 @@ def test_the_default_translator_depends_on_the_pair(cli):
         *("google-t5/t5-base", "translate English to Romanian: {text}", True)
     ]
     message = cli(*arguments, "--from", "fi", "--to", "pt-BR", fails=True).err
-    assert all(words in message for words in ("Helsinki-NLP/opus-mt-fi-pt", "translator=nllb"))
+    assert "translator=nllb" in message
+    assert "Helsinki-NLP/opus-mt-fi-pt" in message
 
 
 def test_an_endpoint_that_refuses_one_segment_costs_only_that_one(cli):
