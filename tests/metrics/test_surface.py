@@ -1,3 +1,4 @@
+import pytest
 import sacrebleu
 
 from qe_rank.metrics.base import Segment
@@ -15,3 +16,19 @@ def test_scores_are_sacrebleus_with_the_reference_in_its_place():
 def test_bleu_finds_words_in_chinese():
     segments = [Segment("source", "火车今天晚点了", "火车昨天晚点了")]
     assert Bleu("zh-CN").score(segments)[0] > 30 > Bleu("de").score(segments)[0]
+
+
+@pytest.mark.parametrize(
+    ("target", "tokenizer"),
+    [
+        ("zho_Hans", "zh"),
+        ("zh-TW", "zh"),
+        ("yue_Hant", "zh"),
+        ("jpn_Jpan", "char"),
+        ("kor_Hang", "char"),
+        ("deu_Latn", "13a"),
+        ("tgt", "13a"),
+    ],
+)
+def test_bleu_knows_a_language_by_any_of_its_codes(target, tokenizer):
+    assert Bleu(target).settings["tokenize"] == tokenizer
