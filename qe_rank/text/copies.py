@@ -9,7 +9,7 @@ from qe_rank.text.languages import identify, known_language, usual_script
 from qe_rank.text.local_names import Key, english_name, name_in
 from qe_rank.text.neutralising import prose
 from qe_rank.text.values import Segment
-from qe_rank.text.word_kinds import CODE, INTERNATIONAL, WordKind, is_everyday, word_kind
+from qe_rank.text.word_kinds import INTERNATIONAL, WordKind, is_code, is_everyday, word_kind
 from qe_rank.text.words import WORD, dictionary
 
 Verdict = Literal["changed", "right", "doubtful", "untranslated"]
@@ -28,7 +28,7 @@ def judge_copy(segment: Segment) -> Verdict:
         return "changed"
     language, target = known_language(segment.source_language), known_language(segment.target_language)
     tokens = [token.rstrip(".…'") for token in TOKEN.findall(source)]
-    words = [token for token in tokens if WORD.search(token) and not CODE.fullmatch(token)]
+    words = [token for token in tokens if not is_code(token)]
     if not words or (language and language == target):
         return "right"
     if not all(map(is_latin, words)):

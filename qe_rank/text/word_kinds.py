@@ -13,15 +13,12 @@ UNIT_SYMBOLS = (
     "[kcmnµμ]?[mgls]|[mdc]?L|[kKMGT]i?[Bb](?:ps|it)?|[kMG]?(?:Hz|Wh?|Pa|J)|m?(?:V|Ah?)|°[CF]?|m?mol|k?cal"
     "|h|min|px|pt|dpi|fps|rpm|ppm|mph|psi|dB|oz|lbs?|ft|mmHg|pH"
 )
-# A token that is no word of any language.
-CODE = regex.compile(
-    rf"""(?:{UNIT_SYMBOLS})[²³]?(?:/(?:{UNIT_SYMBOLS})[²³]?)*+ | \p{{Latin}}
+# Few jobs need this pattern, so it is compiled on first use.
+CODE = rf"""(?x)(?:{UNIT_SYMBOLS})[²³]?(?:/(?:{UNIT_SYMBOLS})[²³]?)*+ | \p{{Latin}}
     | (?=[!-~]++$)(?:
         .*?(?:[\d_\\=]|[a-z][A-Z]|\w\.\w).*+  # utf8, user_name, iPhone, setup.py
         | (?:--?|[/.@\#]|~/|(?:Ctrl|Alt|Shift|Cmd)\+)\w.*+  # --force, /usr/bin, Ctrl+C
-    )""",
-    regex.VERBOSE,
-)
+    )"""
 # English words that many languages in the Latin script write in the same way.
 INTERNATIONAL_WORDS = (
     "admin album audio blog browser chat code computer dashboard design detail details download downloads "
@@ -34,6 +31,11 @@ INTERNATIONAL = set(INTERNATIONAL_WORDS.split())
 # Words of the English dictionary that, with a capital, are more often names.
 NAMES = {"Smith", "York", "Apple", "Chrome", "Excel", "Google", "Safari", "Skype", "Twitter", "Windows"}
 FUNCTION_WORDS = {"no", "in", "on", "to", "of", "or", "by", "my", "us", "all", "and", "new", "out"}
+
+
+def is_code(token: str) -> bool:
+    """Return whether a token is no word of any language, but a unit, an identifier, a path or the like."""
+    return not WORD.search(token) or bool(regex.fullmatch(CODE, token))
 
 
 def word_kind(token: str, language: str, *, in_capitals: bool, is_alone: bool) -> WordKind:

@@ -56,6 +56,9 @@ en-de | Call 0800 123 4567 now. | Rufen Sie jetzt 0800-1234567 an. | Rufen Sie j
 en-de | Install version 3.11.2 first. | Erst Version 3.11.2 installieren. | Erst Version 3.2.11 installieren.
 en-de | Wait 1 minute. | Warten Sie eine Minute. | Warten Sie 7 Minuten.
 en-zh | COVID-19 closed 14 schools. | 新冠肺炎导致14所学校关闭。 | 新冠肺炎导致学校关闭。
+en-es | The rate was 9·2 in all. | La tasa fue del 9,2 en total. | La tasa fue del 92 en total.
+en-de | It fell to 248.8 (1990). | Er fiel auf 248,8 (1990). | Er fiel auf 2488 (1990).
+zh-en | 2018年他22岁。 | In 2018 he was 22 years old. | In 2018 he was 23 years old.
 en-tr | Prices rose by 15%. | Fiyatlar %15 arttı. | Fiyatlar %51 arttı.
 en-de | {0} shows <h1>4</h1> rows. | {0} zeigt <h1>4</h1> Zeilen. | {0} zeigt <h1>0</h1> Zeilen.
 """

@@ -54,9 +54,9 @@ def _faults(given: Inventory, kept: Inventory) -> tuple[list[Quantity], list[Qua
     lost, added = given.missing_from(kept), kept.missing_from(given)
     if not lost and any(each.weight == "firm" for each in added):
         lost = given.perhaps_missing_from(kept)[:1]
-    elif not (lost or added) and (fewer := given.perhaps_missing_from(kept)):
-        more = [each for each in kept.perhaps_missing_from(given) if each.value != 1]
-        lost, added = (fewer, more) if more else ([each for each in fewer if kept.counts[each.value]], [])
+    elif not (lost or added):  # a number may be there twice, and kept only once
+        lost = [each for each in given.perhaps_missing_from(kept) if kept.counts[each.value]]
+        added = [each for each in kept.perhaps_missing_from(given) if lost and given.counts[each.value]]
     replaced = {each.family for each in lost} & {each.family for each in added}
     return (
         [each for each in lost if each.family in replaced or _is_fault(each, given, kept, least=2)],

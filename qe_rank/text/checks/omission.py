@@ -14,6 +14,7 @@ from qe_rank.text.words import SIGN, letter_count
 
 SHORT_WORD = 10  # letters. A word such as `and` or `two` may rightly become a sign or a digit
 LONG_ENOUGH = 50  # letters, for two lengths to be compared
+JOINING_SAVES = 0.15  # of a text's length, at most
 JOINT = regex.compile(r"[,;:(，；：（、،؛–—]|\s-\s|\p{STerm}\S*\p{L}")
 GLUED = regex.compile(r"[\p{Ll}\d)]\.\p{Lu}")  # two sentences with no space between
 WITHOUT_STOPS = regex.compile(r"[\p{Thai}\p{Lao}]")
@@ -53,5 +54,5 @@ class OmissionCheck(Check):
     def _least_ratio(self, source: str, translation: str) -> float:
         """A translation with more commas and the like than its source has probably joined two sentences."""
         if len(JOINT.findall(translation)) > len(JOINT.findall(source)):
-            return (self.ratio + self.ratio_with_fewer_sentences) / 2
+            return max(self.ratio, self.ratio_with_fewer_sentences - JOINING_SAVES)
         return max(self.ratio, self.ratio_with_fewer_sentences)

@@ -15,7 +15,7 @@ from qe_rank.text.quantities.reading import read_quantities
 from qe_rank.text.quantities.units import PERIODS, is_converted
 
 MOST_SEARCHES = 40  # for the words or conversions of one text's numbers, which keeps time linear
-LONG_NUMBER = regex.compile(r"\d++(?:[ ()./-]{1,2}\d++)*+")  # such as a phone's, which is grouped at will
+LONG_NUMBER = regex.compile(r"\d++(?:[ ()/-]{1,2}\d++)*+")  # such as a phone's, which is grouped at will
 LONG_DIGITS = 7
 HALF = Decimal(idioms.HALF)
 
@@ -38,26 +38,27 @@ class Inventory:
         return [each for each in islice(unmatched, MOST_SEARCHES) if not self._is_reworded(each, other)]
 
     def perhaps_missing_from(self, other: "Inventory") -> list[Quantity]:
-        """Return the numerals that another text has less often, or at most as an article."""
+        """Return the numerals that another text has less often, or only in words that may mean otherwise."""
         numerals = [quantity for quantity in self.quantities if quantity.weight == "firm"]
         seen: Counter[Value] = Counter()
         fewer = []
         for numeral in numerals:
             seen[numeral.value] += 1
-            count = other.counts[numeral.value]
-            if count < seen[numeral.value] and (count or numeral.value == 1):
+            if other.counts[numeral.value] < seen[numeral.value]:
                 fewer.append(numeral)
         return fewer[:MOST_SEARCHES]
 
     def moved_in(self, other: "Inventory") -> list[Quantity]:
-        """Return the measures whose unit the other text has only on other numbers, which have none here."""
-        measures = (each for each in self.quantities if each.units and each.weight == "firm")
+        """Return the measures whose unit the other text gives to another number, or changes."""
         return [
             measure
-            for measure in islice(measures, MOST_SEARCHES)
-            if not other.has(measure, with_unit=True)
+            for measure in self.measures
+            if measure.weight == "firm"
+            and not other.has(measure, with_unit=True)
             and any(
-                theirs.units & measure.units and self.has(theirs) and not self.has(theirs, with_unit=True)
+                (theirs.units & measure.units or theirs.value == measure.value)
+                and theirs.value in self.by_value
+                and not self.has(theirs, with_unit=True)
                 for theirs in other.measures
             )
         ]
@@ -77,8 +78,8 @@ class Inventory:
 
     @cached_property
     def measures(self) -> list[Quantity]:
-        """The first of the quantities that have a unit."""
-        return [quantity for quantity in self.quantities if quantity.units][:MOST_SEARCHES]
+        """The first of the quantities that have a unit. A date such as 2019年 is none."""
+        return [each for each in self.quantities if each.units and not _is_year(each)][:MOST_SEARCHES]
 
     @cached_property
     def long_numbers(self) -> dict[str, tuple[int, int]]:
@@ -126,6 +127,10 @@ def _conversions(quantity: Quantity, other: Inventory) -> Iterator[bool]:
     measures += [(1.0, unit) for unit in PERIODS if f"period {unit}" in other.by_value]
     for unit, (value, other_unit) in product(quantity.units, measures):
         yield is_converted(_signed(quantity), unit, value, other_unit)
+
+
+def _is_year(quantity: Quantity) -> bool:
+    return "duration-year" in quantity.units and any(1000 < value < 2700 for value in quantity.single_values)
 
 
 def _is_half(quantity: Quantity) -> bool:

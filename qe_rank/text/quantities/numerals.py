@@ -9,7 +9,7 @@ import regex
 Reading = tuple[Decimal, ...]  # one value, or the several that make a date, a time or a list
 
 NUMERAL = regex.compile(
-    r"""(?P<clock>[012]?\d:[0-5]\d(?::[0-5]\d)?(?!\d))
+    r"""(?P<clock>[012]?\d:[0-5]\d(?::[0-5]\d)?(?!\d|\x20000))
     | (?P<fraction>(?:\d{1,3}\x20?)?[¼-¾⅐-⅞] | (?:\d{1,2}\x20)?(?<![\d/])[1-9]/[2-9](?![\d/]|[.,]\d))
     | (?P<spaced>[1-9]\d{0,2}(?:[\x20']\d{3}(?!\d)){1,9}(?:[.,]\d{1,24})?)
     | (?P<digits>(?:(?<![^\s(=<>-])\.)?\d{1,24}(?:[.,]\d{1,24}){0,9})
@@ -61,13 +61,13 @@ def _digit_readings(text: str, decimal_mark: str, group_mark: str, *, before_sto
         yield (Decimal(f"{grouped['whole'].replace(marks[0], '')}.{grouped['rest'] or 0}"),)
     if len(marks) == 1 and not (grouped and marks[0] == group_mark):
         yield (Decimal(text.replace(",", ".")),)
-    if regex.fullmatch(r"[012]?\d\.[0-5]\d", text):
+    if regex.fullmatch(r"(?!0\.)[012]?\d\.[0-5]\d", text):
         yield _time(text)
     if not grouped and VERSION.fullmatch(text):  # its order counts, so it is one value
         first, *rest = text.split(".")
         yield (Decimal(f"{first}.{''.join(part.zfill(4) for part in rest)}"),)
         return
-    is_date = regex.fullmatch(r"[0-3]?\d\.[01]?\d", text) and (before_stop or ".0" in text)
+    is_date = regex.fullmatch(r"(?!0\.)[0-3]?\d\.(?:0?[1-9]|1[0-2])", text) and (before_stop or ".0" in text)
     is_list = marks[0] == "," and decimal_mark == "." and not grouped
     if len(marks) > 1 or is_date or is_list or regex.fullmatch(r"\d\d?\.\d{4}|(?:19|20)\d\d[.,]\d+", text):
         yield _parts(text)

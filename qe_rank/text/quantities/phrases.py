@@ -15,7 +15,7 @@ ENDING = regex.compile(
     rf"(?<={UNSPACED})|(?<![\p{{L}}\p{{M}}])|[\p{{L}}\p{{M}}--{UNSPACED}]{{0,9}}", regex.V1
 )
 VARIANTS = dict(
-    zip("．：／％＄￥－＋٫٬،٪’‐‑ёşţأإ两兩萬億點〇", ".:/%$¥-+.',%'--еșțاا二二万亿点零", strict=True)
+    zip("·．：／％＄￥－＋٫٬،٪’‐‑ёşţأإ两兩萬億點〇", "..:/%$¥-+.',%'--еșțاا二二万亿点零", strict=True)
 )
 
 

@@ -15,7 +15,7 @@ MERIDIEM = regex.compile(
 )
 NEAR = 12  # characters between an hour and a word such as `evening`
 DECADE_ENDINGS = ("s", "'s", "er", " х", " е", "代", "年代")
-SHORT_YEAR = regex.compile(r"(?<='|\d[/–-]|fy\s?)\d\d(?!\d)|\d\d[年년]")
+SHORT_YEAR = regex.compile(r"(?<='|\d{4}[/–-]|\d/|\d-\d\d?-|fy\s?)\d\d(?!\d)|\d\d[年년]")
 BUDDHIST_ERA = 543
 
 
