@@ -118,7 +118,7 @@ def caught(checks, segments):
 
 
 def passing(split, count):
-    """Return how many of a sample of Django's translations pass. None has a source that models train on."""
+    """Return the share that passes of a sample of Django's translations, from the corpus's held-out split."""
     corpus = Django(Limit())
     pairs = [f"en-{language}" for language in DJANGO_LANGUAGES[split].split()]
     held_out = {row["source"] for pair in pairs for row in corpus.published_rows(pair, split)}
