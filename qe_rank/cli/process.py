@@ -1,6 +1,5 @@
 """Settings of the whole process, which a command may change and a library may not."""
 
-import atexit
 import ctypes
 import gc
 import platform
@@ -15,12 +14,10 @@ from qe_rank.runtime.imports import collector_paused
 
 @contextmanager
 def starting_up() -> Iterator[None]:
-    """Import and load with the garbage collector paused, and spare it those objects afterwards."""
+    """Import and load with the garbage collector paused. It never walks those objects later, even at exit."""
     with collector_paused():
         yield
-        gc.freeze()  # with the next line, this makes them all old, so that no young collection walks them
-        gc.unfreeze()
-    atexit.register(gc.freeze)  # or Python would search all that it holds for cycles, just before it ends
+        gc.freeze()
 
 
 def keep_freed_memory() -> None:

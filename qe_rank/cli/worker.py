@@ -9,7 +9,7 @@ from pathlib import Path
 from omegaconf import DictConfig
 
 from qe_rank.cli.console import quieten_libraries, show_messages
-from qe_rank.cli.process import keep_freed_memory
+from qe_rank.cli.process import keep_freed_memory, starting_up
 from qe_rank.experiments.placement import Outcome, Placement
 from qe_rank.storage.files import write_bytes
 
@@ -47,7 +47,8 @@ def _run_in_child(command: str, composed: DictConfig, placement: Placement) -> O
 
 
 def _run(command: str, composed: DictConfig, placement: Placement) -> Outcome:
-    from qe_rank.experiments.runner import JobRunner  # torch loads only now, after a typo would have shown
+    with starting_up():  # torch loads only now, after a typo would have shown
+        from qe_rank.experiments.runner import JobRunner
 
     show_messages()
     quieten_libraries()

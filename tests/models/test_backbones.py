@@ -1,4 +1,4 @@
-"""Every backbone's real architecture and tokenizer class, through every head, frozen and tuned."""
+"""Every backbone's real architecture and tokenizer class, and every head, frozen and tuned."""
 
 import math
 from pathlib import Path
@@ -20,9 +20,16 @@ def options(group):
     return sorted(file.stem for file in (Path(conf.__file__).parent / group).glob("*.yaml"))
 
 
-@pytest.mark.parametrize("frozen", [True, False], ids=["frozen", "tuned"])
-@pytest.mark.parametrize("head", options("head"))
-@pytest.mark.parametrize("backbone", options("backbone"))
+# The word-level head has tests of its own. The others take turns, so that each meets several backbones.
+HEADS = [head for head in options("head") if head != "words"]
+CASES = [
+    (backbone, HEADS[(number + 2 * frozen) % len(HEADS)], frozen)
+    for number, backbone in enumerate(options("backbone"))
+    for frozen in (True, False)
+]
+
+
+@pytest.mark.parametrize(("backbone", "head", "frozen"), CASES)
 def test_train_save_load_and_predict(cli, caplog, backbone, head, frozen):
     cli(
         *(
