@@ -20,6 +20,7 @@ OPTIONS = [
 ]
 REQUIRED = {
     **{option: ["experiment=qe_mlqe"] for option in OPTIONS if option.startswith("ablation=")},
+    **{f"ablation=no_{part}": ["experiment=qe_shipped"] for part in ("made_up", "mlqe", "mqm")},
     "translator=seq2seq": ["translator.name=google/flan-t5-small"],
     "translator=command": ["translator.command=cat"],
     "paraphraser=file": ["paraphraser.path=p.jsonl"],
