@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint peers test-peers bench results
+.PHONY: install demo test test-slow lint peers test-peers bench results
 
 install: .venv/installed
 
@@ -10,6 +10,9 @@ demo: install
 
 test: install
 	$(BIN)/pytest -q -n 2
+
+test-slow: install
+	$(BIN)/pytest -q -n 2 -m slow
 
 lint: install
 	$(BIN)/ruff check .

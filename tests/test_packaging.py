@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support.commands import SHORT_OUTPUTS, run_in_new_process
 from tests.support.wheel import use_a_wheel
 
 
+@pytest.mark.slow
 def test_the_demo_runs_from_a_wheel(tmp_path, monkeypatch):
     use_a_wheel(tmp_path, monkeypatch)
     monkeypatch.delenv("QE_RANK_DATA")

@@ -7,6 +7,8 @@ import pytest
 from qe_rank.storage.cache import Cache
 from tests.support.commands import ESTIMATOR, RANKERS, metrics, predictions, run_in_new_process
 
+pytestmark = pytest.mark.slow
+
 DDP = ["hardware=ddp", "hardware.accelerator=cpu"]
 
 

@@ -66,6 +66,7 @@ def run_until_signal(arguments, owner, name, number, kind):
     assert process.exitcode in (-kind, 128 + kind)
 
 
+@pytest.mark.slow
 def test_a_sweep_killed_at_many_points_gives_the_same_results(cli, monkeypatch):
     cli(*SWEEP, "hydra.sweep.dir=calm")
     shutil.rmtree("cache")
