@@ -99,7 +99,15 @@ def test_a_silent_server_times_out(server):
     release.set()
 
 
-def test_ctrl_c_does_not_wait_for_a_stalled_server(server):
+@pytest.fixture
+def ctrl_c():
+    """A shell's background job ignores Ctrl-C until it asks for it."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, handler)
+
+
+def test_ctrl_c_does_not_wait_for_a_stalled_server(server, ctrl_c):
     release, answered = threading.Event(), threading.Event()
 
     def stall():
