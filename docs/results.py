@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jinja2
 
+from qe_rank.reporting.benchmark_tables import Bounded
 from qe_rank.reporting.report import tables
 from qe_rank.reporting.selector_tables import selector_table
 from qe_rank.reporting.settings import Setting, find_settings
@@ -17,6 +18,26 @@ PAGES = {"docs/results.md": "results.md.jinja", "qe_rank/shipped/README.md": "mo
 
 PAIRS = ["en-de", "en-zh", "ro-en", "et-en", "ne-en", "si-en", "ru-en", "mean"]
 FAILURES = ["empty", "untranslated", "unrelated", "half_missing", "looping"]
+PASS_LINE_SETS = {
+    "Tatoeba": "tatoeba",
+    "TICO-19": "tico19",
+    "Django": "django",
+    "DEMETR": "demetr",
+    "WMT22 critical errors": "wmt22_critical",
+    "TED MQM": "ted",
+}
+ABLATION_MEASURES = {
+    "WMT22 MQM, Spearman": "wmt22_mqm/mean/spearman",
+    "WMT22 word MCC": "wmt22_mqm/mean/word_mcc",
+    "WMT22 critical errors, AUC": "wmt22_critical/mean/auc",
+    "WMT22 en-cs, Spearman": "wmt22_da/mean/spearman",
+    "DEMETR, caught": "demetr/all/caught",
+    "MLQE, Pearson": "mlqe/mean/pearson",
+    "MQM news, Spearman": "mqm/mean/spearman",
+    "MQM news, pairs in order": "mqm/mean/pairwise_accuracy",
+    "made-up, right passed": "made_up/all/right_passed",
+    "made-up, harmful failed": "made_up/all/harmful_failed",
+}
 MONOTRANSQUEST = [0.467, 0.478, 0.898, 0.775, 0.791, 0.653, 0.773, 0.691]  # from its documentation
 # The estimator paper's Pearson on en-de and en-zh, and on en-zh with each backbone.
 PAPER_MIXES = {
@@ -60,10 +81,69 @@ def ablations(sweep):
     return {run.config["ablation"]: [run] for run in runs(sweep)}
 
 
-def headline():
-    (shipped,) = runs("qe_shipped")
+def judged(sweep, **config):
+    """The metrics of the shipped estimator, and of version 0.2.0's, on the same rows."""
+    found = {run.config["model"] == "shipped": run.metrics for run in runs(sweep, **config)}
+    return {"shipped": found[True], "0.2.0": found[False]}
+
+
+def bounded(metrics, key, style=".3f"):
+    if metrics.get(key) is None:
+        return None
+    low, high = (Number(metrics[f"{key}_{end}"], style) for end in ("low", "high"))
+    return Bounded(metrics[key], style, low=low, high=high)
+
+
+def benchmarks(titles, peers=()):
+    """One row for each title, whose value is a set, a pair and a measure."""
+    systems = judged("qe_benchmarks")
+    rows = []
+    for title, key in titles.items():
+        place, _, measure = f"test/{key}".rpartition("/")
+        ours = [bounded(metrics, f"test/{key}") for metrics in systems.values()]
+        if measure == "word_mcc":
+            ours[1] = None  # it marks no words
+        rows.append(
+            [
+                title,
+                *ours,
+                *(bounded(systems["shipped"], f"{place}/peers/{peer}/{measure}") for peer in peers),
+            ]
+        )
+    return plain(["", *systems, *peers], rows)
+
+
+def pass_line():
+    def row(title, systems, place):
+        keys = [f"test/{place}/{key}" for key in ("right_passed", "harmful_failed", "harmful_failed_marked")]
+        shipped = [bounded(systems["shipped"], key, ".0%") for key in keys]
+        return [title, *shipped, *figures(systems["0.2.0"], "{}", keys[:2], ".0%")]
+
+    suite = judged("qe_benchmarks")
+    made_up, words = (
+        judged("qe_pass_line", **{"data.edits.tatoeba": 29000}),
+        judged("qe_pass_line", **{"data.edits.tatoeba": 0}),
+    )
+    rows = [row(title, suite, f"{name}/all") for title, name in PASS_LINE_SETS.items()]
+    rows += [row("made-up errors", made_up, "all"), row("the same, single words", words, "all")]
+    rows += [row(f"the same, {pair}", made_up, pair) for pair in ("en-de", "en-cs", "en-da", "en-el")]
+    header = ["right, passed", "harmful, failed", "failed and marked", "0.2.0: passed", "0.2.0: failed"]
+    return plain(["", *header], rows)
+
+
+def data_kinds():
+    found = {name: run.metrics for name, (run,) in ablations("qe_data_kinds").items()}
+    rows = [
+        [title, *(figures(metrics, "dev/{}", [key], ".2f")[0] for metrics in found.values())]
+        for title, key in ABLATION_MEASURES.items()
+    ]
+    return plain(["", *found], rows)
+
+
+def on_mlqe():
+    (experts,) = runs("qe_mlqe")
     systems = {
-        "qe_shipped: text only, one model": [shipped],
+        "qe_mlqe: text only, one model": [experts],
         "qe_best: with mBERT and log-probabilities": runs("qe_best", data="mlqe/all"),
         "the same, without mBERT": runs("qe_best_labse"),
         "the same, one model for each pair": [
@@ -71,15 +151,13 @@ def headline():
         ],
         "the same, trained on dev too": runs("qe_best", data="mlqe/all_with_dev"),
     }
-    rows = [[name, *figures(merged(own), "test/{}/pearson", PAIRS)] for name, own in systems.items()]
-    blank = [None] * 5
-    rows.insert(
-        1, ["target, text only", Number(0.46, ".2f"), Number(0.48, ".2f"), *blank, Number(0.65, ".2f")]
-    )
-    rows.append(["target, best recipe", Number(0.5, ".2f"), Number(0.5, ".2f"), *blank, Number(0.69, ".2f")])
+    rows = [
+        ["the shipped estimator", *figures(judged("qe_benchmarks")["shipped"], "test/mlqe/{}/pearson", PAIRS)]
+    ]
+    rows += [[name, *figures(merged(found), "test/{}/pearson", PAIRS)] for name, found in systems.items()]
     rows.append(["MonoTransQuest, tuned XLM-R large", *map(Number, MONOTRANSQUEST)])
     rows.append(
-        ["log-probability alone", *figures(shipped.metrics, "test/{}/log_probability/pearson", PAIRS)]
+        ["log-probability alone", *figures(experts.metrics, "test/{}/log_probability/pearson", PAIRS)]
     )
     return plain(["", *PAIRS], rows)
 
@@ -87,20 +165,6 @@ def headline():
 def on_dev(sweep, **config):
     (run,) = runs(sweep, **config)
     return ", ".join(f"{run.metrics[f'dev/{pair}/pearson']:.3f}" for pair in ("en-de", "en-zh", "mean"))
-
-
-def card():
-    (shipped,) = runs("qe_shipped")
-    measures = {
-        "Pearson": ("pearson", ".3f"),
-        "mean error": ("mae", ".1f"),
-        "of a constant": ("constant/mae", ".1f"),
-    }
-    rows = [
-        [name, *figures(shipped.metrics, f"test/{{}}/{key}", PAIRS, style)]
-        for name, (key, style) in measures.items()
-    ]
-    return plain(["", *PAIRS], rows)
 
 
 def failures(rows):

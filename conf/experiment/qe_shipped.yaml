@@ -14,6 +14,7 @@ backbone:
   max_length: 256
 head:
   pass_rate: 0.9
+  experts_share: 0.6
 estimator:
   labels: z
   train_failures: 300

@@ -19,6 +19,8 @@ Share = Annotated[float, Field(gt=0, lt=1)]
 STATISTICS = 10  # of each text's tags
 SUMMARY = 8  # numbers that the hidden states add to those
 SCORING_SIZE = 64
+SHORT_SOURCE = 3  # tokens, at which the experts get half of their share: they learned from whole sentences
+MOST_RAISED = 0.2  # so that the experts, who miss errors of meaning, cannot lift a plain one over the line
 
 
 class WordHead(Head):
@@ -36,6 +38,8 @@ class WordHead(Head):
         threshold: A word is reported if it is wrong with this probability or more.
         pass_rate: After training, the scale is bent so that this share of dev's right translations reach
             the pass line. None leaves it as it was trained.
+        experts_share: Outside training, the score moves this far towards the experts'. The trained head
+            relies on them less than pays on new text.
         experts: The settings of a frozen `ExpertHead`, whose weights come from `estimator.experts_from`.
     """
 
@@ -54,10 +58,11 @@ class WordHead(Head):
         dropout: Dropout,
         threshold: Share,
         pass_rate: Share | None = None,
+        experts_share: Annotated[float, Field(ge=0, lt=1)] = 0,
         experts: dict[str, Any] | None = None,
     ) -> None:
         super().__init__()
-        self.threshold, self.pass_rate = threshold, pass_rate
+        self.threshold, self.pass_rate, self.experts_share = threshold, pass_rate, experts_share
         self.register_buffer("centre", torch.zeros(input_size))
         self.register_buffer("scale", torch.ones(input_size))
         self.register_buffer("exponent", torch.tensor(1.0))
@@ -82,16 +87,20 @@ class WordHead(Head):
 
         sides = torch.stack([matches.source, matches.translation], 1)
         evenly = sides / sides.sum(2, keepdim=True).clamp(min=1)
-        prior = self._experts_score(batch, rows, matches)
+        prior, lengths = self._experts_score(batch, rows, matches), matches.source.sum(1)
         inputs = [
             _tag_statistics(logits.detach(), matches, sides, evenly),  # the tags learn from spans alone
             self.summarise((evenly.to(hidden.dtype) @ hidden).flatten(1)),
             4 * prior[:, None] - 2,
-            matches.source.sum(1, keepdim=True).log1p() - 2.5,
+            lengths[:, None].log1p() - 2.5,
         ]
         trust, estimate, harm = self.scoring(torch.cat(inputs, 1)).float().unbind(1)
         quality = torch.lerp((estimate + 2).sigmoid(), prior, trust.sigmoid() * bool(self.experts))
-        return (quality * (2 - harm).sigmoid()).clamp(min=1e-6) ** self.exponent, logits
+        scores = quality * (2 - harm).sigmoid()
+        if self.experts and not self.training:
+            share = self.experts_share * lengths / (lengths + SHORT_SOURCE)
+            scores = scores + share * (prior - scores).clamp(max=MOST_RAISED)
+        return scores.clamp(min=1e-6) ** self.exponent, logits
 
     @torch.no_grad()
     def _experts_score(self, batch: EncodedBatch, rows: Sequence[Texts], matches: Matches) -> Tensor:

@@ -182,3 +182,26 @@ def test_parts_that_do_not_fit_are_refused(cli, override, message):
 def test_it_needs_an_estimator_with_offsets(changes):
     with pytest.raises(UserError, match="gives offsets"):
         word_scorer(**changes)
+
+
+def test_a_saved_word_level_model_still_reads_alike():
+    """The folder was written by version 0.3.0, and must never be regenerated."""
+    model = qe_rank.load(Path(__file__).with_name("format_2_words"))
+    found = model.read([Segment("The train is late.", "Der Zug kommt."), Segment("Yes.", "Ja.")])
+    assert [prediction.score for prediction in found] == pytest.approx([63.58, 67.78], abs=0.05)
+    assert found[0].errors == [Span("translation", 8, 13, "kommt", "critical")]
+
+
+def test_the_experts_pull_a_score_their_way_only_outside_training():
+    scorer = qe_rank.load(Path(__file__).with_name("format_2_words"))
+    head = scorer.head
+
+    def score(share, expert_bias, training=False):
+        head.experts_share = share
+        head.experts.expert_biases.fill_(expert_bias)
+        torch.manual_seed(0)
+        return scorer.train(training)([TRAIN]).item()
+
+    assert score(0.6, -9) == pytest.approx((1 - 0.6 * 5 / 8) * score(0, -9), abs=1e-4)  # 5 source tokens
+    assert score(0, 9) < score(0.6, 9) <= score(0, 9) + 0.6 * 0.2
+    assert score(0.6, -9, training=True) == score(0, -9, training=True)
