@@ -27,7 +27,7 @@ def test_it_scores_from_a_wheel_with_no_set_up(tmp_path, monkeypatch):
     result = run_in_new_process("score", "-s", files[0], "-t", files[1])
     assert result.code == 0, result.err
     good, unrelated, copy, runes = result.out.split()
-    assert (float(good) > 75, float(unrelated) < 25, float(copy) < 60, runes) == (True, True, True, "nan")
+    assert (float(good) > 75, float(unrelated) < 25, float(copy) <= 25, runes) == (True, True, True, "nan")
     assert sum(file.stat().st_size for file in SHIPPED.glob("*.*")) < 10_000_000
 
 
