@@ -49,7 +49,9 @@ class Assessor:
     def _checked(self, segment: Segment, prediction: Prediction) -> Assessment:
         findings = self.checks.find(segment)
         score = prediction.score and self.checks.lower(prediction.score, findings)
-        flags, errors = [*prediction.flags, *flags_of(findings)], [*findings, *prediction.errors]
+        flags = [*prediction.flags, *flags_of(findings)]
+        further = [span for span in prediction.errors if not any(found.covers(span) for found in findings)]
+        errors = [*findings, *further]
         return Assessment(segment.source, segment.translation, score, flags, errors=errors)
 
 

@@ -64,6 +64,10 @@ class Span:
     severity: Severity
     kind: str = "meaning"
 
+    def covers(self, other: "Span") -> bool:
+        """Whether `other` lies wholly within this span."""
+        return self.side == other.side and self.start <= other.start and other.end <= self.end
+
     def __str__(self) -> str:
         where = "in the source" if self.side == "source" else "in the translation"
         return f'{self.severity} {where}: "{self.text}"'

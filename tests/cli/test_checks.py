@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 import qe_rank
+from qe_rank.text.values import Prediction, Span
 from tests.support.commands import objects, write
 from tests.support.jobs import trans_unit, xliff_1
 
@@ -45,6 +46,17 @@ def test_the_findings_say_where_each_fault_is(cli):
     assert [(error["side"], row[error["side"]][error["start"] : error["end"]]) for error in findings] == [
         ("source", "2.5 ml"),
         ("translation", "25 ml"),
+    ]
+
+
+def test_an_error_that_both_a_check_and_the_model_find_is_listed_once(monkeypatch):
+    marks = [Span("translation", 15, 17, "25", "critical"), Span("translation", 21, 26, "geben", "minor")]
+    monkeypatch.setattr("qe_rank.inference.assessor.estimate", lambda *_: [Prediction(50, errors=marks)])
+    (row,) = qe_rank.score([SOURCE], [WRONG["numbers"]])
+    assert [(error.text, error.kind) for error in row.errors] == [
+        ("2.5 ml", "numbers"),
+        ("25 ml", "numbers"),
+        ("geben", "meaning"),
     ]
 
 
