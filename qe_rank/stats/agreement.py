@@ -3,18 +3,19 @@
 import numpy as np
 from scipy import stats
 
+from qe_rank.stats.correlation import drawn_pearson
 from qe_rank.stats.resampling import Measured, drawn_ranks, resample
 
 KENDALL_RESAMPLES = 200  # it is the one measure that takes a call for each resample
 
 
 def pearson(predictions: np.ndarray, human: np.ndarray, sources: np.ndarray) -> Measured:
-    return resample(lambda times: _correlation(predictions, human, times), sources)
+    return resample(lambda times: drawn_pearson(predictions, human, times), sources)
 
 
 def spearman(predictions: np.ndarray, human: np.ndarray, sources: np.ndarray) -> Measured:
     def statistic(times: np.ndarray) -> np.ndarray:
-        return _correlation(drawn_ranks(predictions, times), drawn_ranks(human, times), times)
+        return drawn_pearson(drawn_ranks(predictions, times), drawn_ranks(human, times), times)
 
     return resample(statistic, sources)
 
@@ -27,11 +28,3 @@ def kendall(predictions: np.ndarray, human: np.ndarray, sources: np.ndarray) -> 
         return np.array([stats.kendalltau(predictions[rows], human[rows]).statistic for rows in drawn])
 
     return resample(statistic, sources, KENDALL_RESAMPLES)
-
-
-def _correlation(first: np.ndarray, second: np.ndarray, times: np.ndarray) -> np.ndarray:
-    shares = times / times.sum(axis=1, keepdims=True)
-    first, second = (values - (shares * values).sum(axis=1, keepdims=True) for values in (first, second))
-    spreads = [np.sqrt((shares * values**2).sum(axis=1)) for values in (first, second)]
-    correlation = (shares * first * second).sum(axis=1) / (spreads[0] * spreads[1])
-    return np.where(np.minimum(*spreads) > 1e-10, correlation, np.nan)  # a constant leaves rounding errors

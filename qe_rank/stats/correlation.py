@@ -44,12 +44,11 @@ def pearson(first: np.ndarray, second: np.ndarray) -> float | None:
 
 def drawn_pearson(first: np.ndarray, second: np.ndarray, times: np.ndarray) -> np.ndarray:
     """Return Pearson's correlation in each resample, which drew each row `times` [resamples, rows] times."""
-    if pearson(first, second) is None:
-        return np.full(len(times), np.nan)
     weights = times / times.sum(1, keepdims=True)
     x, y = (values - (weights * values).sum(1, keepdims=True) for values in (first, second))
-    spread = np.sqrt((weights * x * x).sum(1) * (weights * y * y).sum(1))
-    return np.where(spread > 1e-12, (weights * x * y).sum(1) / spread, np.nan)
+    x_variance, y_variance = (weights * x * x).sum(1), (weights * y * y).sum(1)
+    both_vary = np.minimum(x_variance, y_variance) > 1e-20  # a constant leaves rounding errors
+    return np.where(both_vary, (weights * x * y).sum(1) / np.sqrt(x_variance * y_variance), np.nan)
 
 
 def pearson_difference(
