@@ -19,6 +19,8 @@ Split = Literal["train", "dev", "test"]
 Record = dict[str, Any]
 Paths = Path | list[Path] | None  # the files of one split
 
+UNEDITED = "unedited"  # the `kind` of a row that is as it was before any edit
+
 
 @dataclass(frozen=True)
 class Limit:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rapidfuzz.distance import Levenshtein
 
-from qe_rank.data.corpus import Limit, Paths, Record, Split, as_columns, as_rows
+from qe_rank.data.corpus import UNEDITED, Limit, Paths, Record, Split, as_columns, as_rows
 from qe_rank.data.json_files import fields_of, parse_json_list
 from qe_rank.data.penalties import PENALTIES, WORST_PENALTY, label_of
 from qe_rank.data.published import PublishedCorpus
@@ -18,7 +18,6 @@ from qe_rank.formats.text import segment
 from qe_rank.text.values import Severity
 
 COMMIT = "9b31cfe92b2fee26d3d7532aea349af31a63f93e"
-UNEDITED = "unedited"
 MAIN_KINDS = ("negation", "antonym", "numbers_replaced", "ne_replaced", "noun_removed", "addition")
 LANGUAGES = {
     "chinese_simple": "zh",

@@ -3,13 +3,12 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
-from typing import TypedDict, get_args
+from typing import TypedDict
 
 from rapidfuzz.distance import Indel
 
-from qe_rank.text.values import Severity, Side
+from qe_rank.text.values import SEVERITIES, Severity, Side
 
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 Range = tuple[int, int]  # the end is exclusive
 
 

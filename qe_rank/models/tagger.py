@@ -1,15 +1,12 @@
 """A small transformer that compares each token with its counterpart, and tags it as right or wrong."""
 
-from typing import get_args
-
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
 from qe_rank.models.matching import FAR, FEATURES, Matches
-from qe_rank.text.values import Severity
+from qe_rank.text.values import SEVERITIES
 
-SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # from the mildest up
 TAGS = (None, *SEVERITIES)
 OK = 0
 HEADS = 4

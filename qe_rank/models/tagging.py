@@ -7,9 +7,9 @@ import numpy as np
 import regex
 from torch import Tensor
 
-from qe_rank.models.tagger import OK, SEVERITIES, TAGS
+from qe_rank.models.tagger import OK, TAGS
 from qe_rank.models.tokens import Tokens
-from qe_rank.text.values import Label, Segment, Severity, Side, Span
+from qe_rank.text.values import SEVERITIES, Label, Segment, Severity, Side, Span
 
 UNKNOWN = -100  # the tag of a token that nobody judged, which torch's cross-entropy ignores
 SIDES: tuple[Side, ...] = ("source", "translation")

@@ -9,9 +9,7 @@ from typing import NamedTuple
 from qe_rank.reporting.pages import render
 from qe_rank.reporting.review import Scored, Worst
 from qe_rank.reporting.table import Table
-from qe_rank.text.values import PASS_LINE, InlineCode, Side, Span
-
-SEVERITIES = ("minor", "major", "critical")
+from qe_rank.text.values import PASS_LINE, SEVERITIES, InlineCode, Side, Span
 
 
 class Piece(NamedTuple):

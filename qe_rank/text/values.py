@@ -1,11 +1,12 @@
 """The values that pass between steps: what is judged, what people said of it, and what a model says."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, get_args
 
 Side = Literal["source", "translation"]
 Severity = Literal["minor", "major", "critical"]
 
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)  # from the mildest up
 PASS_LINE = 70  # a score under this means that a person should look at the segment
 
 

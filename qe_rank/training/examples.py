@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import datasets
 from torch.utils.data import Dataset
 
+from qe_rank.data.corpus import as_rows
 from qe_rank.text.values import Label, Segment
 
 
@@ -32,7 +33,7 @@ class Examples(Dataset):
 
     def __getitem__(self, indices: list[int]) -> list[Example]:
         """Return the examples of some records."""
-        records = _by_row(self.records[indices]) if indices else []
+        records = as_rows(self.records[indices]) if indices else []
         return [example for record in records for example in self.unpack(record)]
 
     def sample(self, count: int) -> list[Example]:
@@ -42,9 +43,5 @@ class Examples(Dataset):
     def numbered_segments(self) -> Iterator[tuple[int, Segment]]:
         """Yield every segment with its record's row number."""
         for block in self.records.iter(1024):
-            for record in _by_row(block):
+            for record in as_rows(block):
                 yield from ((record["row"], example.segment) for example in self.unpack(record))
-
-
-def _by_row(columns: dict[str, list]) -> list[dict[str, Any]]:
-    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from qe_rank.data.made_up.words import Language, Range, Sentence, stem
+from qe_rank.data.made_up.words import Language, Sentence, stem
+from qe_rank.data.spans import Range
 
 SURE_LINKS = 3  # two words that were linked this often are taken to be translations
 

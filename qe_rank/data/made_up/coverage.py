@@ -10,7 +10,8 @@ import regex
 
 from qe_rank.data.made_up.bitext import Bitext, Pair, capitalised
 from qe_rank.data.made_up.edits import Edit, Kind, content_words, replace_word
-from qe_rank.data.made_up.words import Range, Sentence
+from qe_rank.data.made_up.words import Sentence
+from qe_rank.data.spans import Range
 
 PUNCTUATION = regex.compile(r"[,;:.!?()，。；：！？、،।]")
 TRIES = 40

@@ -7,7 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from qe_rank.data.made_up.bitext import Bitext, Pair, capitalised
-from qe_rank.data.made_up.words import Range, Sentence
+from qe_rank.data.made_up.words import Sentence
+from qe_rank.data.spans import Range
 from qe_rank.text.values import Severity, Side
 
 RIGHT = 100  # the score of a right translation

@@ -3,13 +3,12 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from qe_rank.data.corpus import Record
+from qe_rank.data.corpus import UNEDITED, Record
 from qe_rank.data.made_up import coverage, grammar, harmless, negation, substitutions
 from qe_rank.data.made_up.bitext import Bitext, Pair
 from qe_rank.data.made_up.edits import RIGHT, Edit, Kind, apply, overlap
 from qe_rank.text.values import Side
 
-UNEDITED = "unedited"
 KINDS: dict[str, Kind] = {
     "negation_removed": negation.NegationRemoved(),
     "negation_added": negation.NegationAdded(),

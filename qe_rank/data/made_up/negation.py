@@ -10,7 +10,8 @@ import yaml
 
 from qe_rank.data.made_up.bitext import Bitext, Pair, capitalised
 from qe_rank.data.made_up.edits import Edit, Kind
-from qe_rank.data.made_up.words import Range, Sentence
+from qe_rank.data.made_up.words import Sentence
+from qe_rank.data.spans import Range
 
 
 class NegationRemoved(Kind):

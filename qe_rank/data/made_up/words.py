@@ -8,6 +8,8 @@ from itertools import pairwise
 
 import regex
 
+from qe_rank.data.spans import Range
+
 WORD = regex.compile(
     r"(?P<markup>%\(\w+\)\w|%\w|\{\w*\}|<[^<>]*>|&\w+;)|(?P<han>\p{Han}+)|\p{Hiragana}+|[\p{Katakana}ー]+"
     r"|\d+(?:[.,]\d+)*|[\p{L}\p{M}\u200c--\p{Han}--\p{Hiragana}--\p{Katakana}]+(?:['’](?:[tsmd]|ll|re|ve)\b)?",
@@ -18,8 +20,6 @@ EDGE = ""  # stands for the word before a sentence, and the one after it
 FUNCTION_WORDS = 70  # this many of a language's commonest words are taken to carry little meaning
 STEM_LETTERS = 5
 COMPOUND_STRENGTH = 2.5  # the pointwise mutual information at which two Chinese characters make a word
-
-Range = tuple[int, int]
 
 
 def stem(word: str) -> str:

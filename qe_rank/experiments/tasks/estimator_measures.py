@@ -8,13 +8,12 @@ from collections.abc import Sequence
 import numpy as np
 import regex
 
-from qe_rank.data.corpus import Record, by_pair
-from qe_rank.data.demetr import MAIN_KINDS, UNEDITED
+from qe_rank.data.corpus import UNEDITED, Record, by_pair
+from qe_rank.data.demetr import MAIN_KINDS
 from qe_rank.stats import agreement, detection, picking
-from qe_rank.stats.correlation import Measures
-from qe_rank.stats.resampling import Measured, mean_of, numbered, share
+from qe_rank.stats.resampling import Measured, Measures, mean_of, numbered, share
+from qe_rank.text.values import PASS_LINE
 
-PASS_LINE = 70
 WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}]|[\w--[\p{Han}\p{Hiragana}\p{Katakana}]]+|\S", regex.V1
 )
