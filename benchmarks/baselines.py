@@ -1,4 +1,4 @@
-"""What a competent user would write with transformers 5, torch and CTranslate2: batched, and no more."""
+"""What an expert would write with transformers 5, torch and CTranslate2, in batches of like length."""
 
 import tempfile
 
@@ -7,6 +7,7 @@ import torch
 import transformers
 from more_itertools import chunked
 from torch import nn
+from torch.nn.utils.rnn import pad_sequence
 
 from benchmarks import workloads
 from qe_rank.generation.seq2seq import LengthLimits
@@ -26,62 +27,47 @@ def run_bert(tokenizer, model, rows):
     return model(**inputs).last_hidden_state, inputs.attention_mask.bool()
 
 
+@torch.no_grad()
+def sorted_states(tokenizer, model, rows):
+    """Each row's states [length, size], from batches of like length."""
+    states = {}
+    for batch in chunked(sorted(rows, key=lambda row: len(tokenizer(*row).input_ids)), 16):
+        padded, mask = run_bert(tokenizer, model, batch)
+        states |= zip(batch, padded[mask].split(mask.sum(1).tolist()), strict=True)
+    return [states[row] for row in rows]
+
+
 def encode(rows):
-    tokenizer, model = load_bert()
-
-    @torch.inference_mode()
-    def work():
-        batches = (run_bert(tokenizer, model, batch) for batch in chunked(rows, 32))
-        return [
-            workloads.digest(states[kept]) for batch in batches for states, kept in zip(*batch, strict=True)
-        ]
-
-    return work
+    bert = load_bert()
+    return lambda: list(map(workloads.digest, sorted_states(*bert, list(map(tuple, rows)))))
 
 
-def score(sources, translations, by_length):
-    """MonoTransQuest's architecture. Its weights are random, which changes no time."""
-    name = workloads.configured("backbone/xlmr_large")["name"]
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-    config = transformers.AutoConfig.from_pretrained(name, num_labels=1)
-    model = transformers.AutoModelForSequenceClassification.from_config(config).eval()
-
-    @torch.inference_mode()
-    def work():
-        rows = list(zip(sources, translations, strict=True))
-        if by_length:
-            rows.sort(key=lambda row: len(tokenizer(*row).input_ids))
-        batches = (tokenizer(batch, padding=True, return_tensors="pt") for batch in chunked(rows, 32))
-        return [score for batch in batches for score in model(**batch).logits[:, 0].tolist()]
-
-    return work
-
-
-def qe_train(train, test, head, learning_rate):
-    """The paper's recipe: mBERT runs on every batch of every epoch. Loading is timed, as ours is."""
+def qe_train(train, test, head, learning_rate, encode_once):
+    """The paper's recipe, which runs mBERT in every epoch unless `encode_once`. Loading is timed too."""
 
     def work():
         tokenizer, model = load_bert()
         torch.manual_seed(0)
         top = BiLstmHead(model.config.hidden_size, **head)
-        optimizer = torch.optim.AdamW(top.parameters(), learning_rate)
+        optimizer = torch.optim.AdamW(top.parameters(), learning_rate, fused=True)
 
-        def predict(records):
-            with torch.no_grad():
-                states = run_bert(tokenizer, model, [(r["source"], r["translation"]) for r in records])
-            return top(*states).sigmoid()
+        def encoded(records):
+            return sorted_states(tokenizer, model, [(r["source"], r["translation"]) for r in records])
 
+        def predict(states):
+            mask = pad_sequence([torch.ones(len(row), dtype=torch.bool) for row in states], batch_first=True)
+            return top(pad_sequence(states, batch_first=True), mask).sigmoid()
+
+        labels = torch.tensor([record["label"] / 100 for record in train])
         for epoch in range(10):
-            for batch in chunked(
-                (train[i] for i in np.random.default_rng([0, epoch]).permutation(len(train))), 128
-            ):
+            if epoch == 0 or not encode_once:
+                states = encoded(train)
+            for batch in chunked(np.random.default_rng([0, epoch]).permutation(len(train)).tolist(), 128):
                 optimizer.zero_grad()
-                nn.functional.mse_loss(
-                    predict(batch), torch.tensor([r["label"] / 100 for r in batch])
-                ).backward()
+                nn.functional.mse_loss(predict([states[index] for index in batch]), labels[batch]).backward()
                 optimizer.step()
-        with torch.inference_mode():
-            return [100 * score for batch in chunked(test, 128) for score in predict(batch).tolist()]
+        with torch.no_grad():
+            return [100 * score for batch in chunked(encoded(test), 128) for score in predict(batch).tolist()]
 
     return work
 
@@ -92,30 +78,25 @@ def rank_train(groups, head, device):
     top = AttentionHead(model.config.hidden_size, **head)
     both = nn.ModuleList([model, top]).to(device).eval()
 
+    def correlation(group):
+        """A source's candidates are of like length, so each group makes a batch with little padding."""
+        segments, labels = zip(*workloads.ranker_examples(group), strict=True)
+        scores = top(*run_bert(tokenizer, model, [texts_for("output_ranker", each) for each in segments]))
+        targets = torch.tensor([label.score for label in labels], device=device)
+        return torch.corrcoef(torch.stack([scores, targets]))[0, 1]
+
     def loss(batch):
-        examples = [workloads.ranker_examples(group) for group in batch]
-        scores = top(
-            *run_bert(
-                tokenizer,
-                model,
-                [texts_for("output_ranker", example.segment) for group in examples for example in group],
-            )
-        )
-        labels = [
-            torch.tensor([example.label.score for example in group], device=device) for group in examples
-        ]
-        pairs = zip(scores.split(list(map(len, examples))), labels, strict=True)
-        return -torch.stack([torch.corrcoef(torch.stack(pair))[0, 1] for pair in pairs]).mean()
+        return -torch.stack(list(map(correlation, batch))).mean()
 
     check = workloads.loss_and_gradient(loss(groups[:4]), both)
 
     def work():
         both.train()
-        optimizer = torch.optim.AdamW(both.parameters(), 2e-5)
+        optimizer = torch.optim.AdamW(both.parameters(), 2e-5, fused=True)
         order = np.random.default_rng([0, 0]).permutation(len(groups))
         for number, batch in enumerate(chunked((groups[index] for index in order), 4), 1):
             (value := loss(batch) / 4).backward()
-            if number % 4 == 0:
+            if number % 4 == 0 or 4 * number >= len(groups):
                 optimizer.step()
                 optimizer.zero_grad()
         value.item()  # a GPU has finished only once it has been asked for something
@@ -124,9 +105,9 @@ def rank_train(groups, head, device):
     return work
 
 
-def _sorted_batches(texts, size):
+def _sorted_batches(name, texts, size):
     """Prompts as token ids, in batches of like length, with the limits on length that ours has."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(workloads.TRANSLATOR)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
 
     def translate(search):
         ids = {text: tokenizer(workloads.TRANSLATE.format(text=text)).input_ids for text in texts}
@@ -140,9 +121,9 @@ def _sorted_batches(texts, size):
     return tokenizer, translate
 
 
-def translate(texts, beams):
-    tokenizer, run = _sorted_batches(texts, 32 if beams == 1 else 8)
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(workloads.TRANSLATOR)
+def translate(name, texts, beams):
+    tokenizer, run = _sorted_batches(name, texts, 32 if beams == 1 else 8)
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
 
     @torch.inference_mode()
     def search(ids, limits):
@@ -154,14 +135,14 @@ def translate(texts, beams):
     return lambda: run(search)
 
 
-def ctranslate2(texts, beams):
+def ctranslate2(name, texts, beams, precision):
     """CTranslate2 takes one limit on length for a batch, so a looping beam can end elsewhere than ours."""
     import ctranslate2
 
-    tokenizer, run = _sorted_batches(texts, 64 if beams == 1 else 8)
+    tokenizer, run = _sorted_batches(name, texts, 64 if beams == 1 else 16)
     with tempfile.TemporaryDirectory() as folder:
-        ctranslate2.converters.TransformersConverter(workloads.TRANSLATOR).convert(folder, force=True)
-        model = ctranslate2.Translator(folder, compute_type="float32", intra_threads=torch.get_num_threads())
+        ctranslate2.converters.TransformersConverter(name).convert(folder, force=True)
+        model = ctranslate2.Translator(folder, compute_type=precision, intra_threads=torch.get_num_threads())
 
     def search(ids, limits):
         tokens = [tokenizer.convert_ids_to_tokens(row) for row in ids]

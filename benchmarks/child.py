@@ -1,7 +1,7 @@
 """Run one side of a comparison in a process of its own, so that its memory and libraries are its own.
 
 A side is a function that prepares, untimed, and returns a function that does the timed work.
-This module runs in the peers' environment too, so it imports the standard library alone.
+This module runs in the peers' environment too, so it imports nothing that needs a library.
 """
 
 import importlib
@@ -12,20 +12,22 @@ import tempfile
 import time
 from pathlib import Path
 
+from qe_rank.cli.process import keep_freed_memory
+
 ROOT = Path(__file__).parents[1]
 PEERS_PYTHON = ROOT / ".venv-peers" / "bin" / "python"
 
 
 def measure(side, **arguments):
-    """`side` is `module.function`. Returns its `output`, `seconds` and `peak_mb`."""
+    """`side` is `module.function`. Returns its `output`, `seconds`, `process_seconds` and `peak_mb`."""
     python = PEERS_PYTHON if side.startswith("peers.") else sys.executable
     with tempfile.TemporaryDirectory() as folder:
         result = Path(folder) / "result.json"
-        command = [python, "-m", "benchmarks.child", side, result]
+        command, start = [python, "-m", "benchmarks.child", side, result], time.perf_counter()
         done = subprocess.run(command, input=json.dumps(arguments), cwd=ROOT, capture_output=True, text=True)
         if done.returncode:
             raise RuntimeError(f"{side} failed:\n{done.stderr[-3000:]}")
-        return json.loads(result.read_text())
+        return json.loads(result.read_text()) | {"process_seconds": time.perf_counter() - start}
 
 
 def peak_mb():
@@ -35,6 +37,7 @@ def peak_mb():
 
 
 def main(side, result):
+    keep_freed_memory()  # our commands set the allocator so, and the baselines get the same
     module, _, function = side.partition(".")
     work = getattr(importlib.import_module(f"benchmarks.{module}"), function)(**json.load(sys.stdin))
     start = time.perf_counter()

@@ -63,7 +63,8 @@ def main():
         groups = FULL_SIZE * tenths // 10
         show(f"{groups:,} sources of 9 candidates", measure("growth.pipeline", sources=groups))
         show(f"{len(pairs):,} pairs encoded", measure("ours.encode", rows=pairs))
-        show(f"{len(sources):,} sources translated", measure("ours.translate", texts=sources, beams=1))
+        translated = measure("ours.translate", name=workloads.TRANSLATOR, texts=sources, beams=1)
+        show(f"{len(sources):,} sources translated", translated)
 
 
 def show(work, result):

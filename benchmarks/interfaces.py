@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.child import ROOT, peak_mb
 
-SIZES = {"score": (10, 10_000), "rerank": (10, 10_000), "translate": (10, 1_000)}
+SIZES = {"score": (10, 5_000), "rerank": (10, 5_000), "translate": (10, 200)}
 CANDIDATES = 5  # for each source of `rerank`, whose size counts them
 FLAGS = {"score": ["-t", "mt.txt"], "rerank": ["--nbest", "nbest.txt"], "translate": ["--to", "de"]}
 
@@ -33,9 +33,9 @@ def write_input(job, size, folder):
 
 
 def time_the_models():
-    """A list that will hold the seconds of each of the encoder's passes and the translator's searches."""
+    """A list that will hold the seconds of each of the estimator's passes and the translator's searches."""
     from qe_rank.generation.seq2seq import Seq2Seq
-    from qe_rank.models.encoder import Encoder
+    from qe_rank.models.scorer import Scorer
 
     seconds = []
 
@@ -48,7 +48,7 @@ def time_the_models():
 
         return run
 
-    Encoder.forward, Seq2Seq._search = timed(Encoder.forward), timed(Seq2Seq._search)
+    Scorer.tag, Seq2Seq._search = timed(Scorer.tag), timed(Seq2Seq._search)
     return seconds
 
 

@@ -9,10 +9,9 @@ import torch
 from datasets import Dataset
 
 import qe_rank.cli.launch
-import qe_rank.experiments.runner
+import qe_rank.experiments.runner  # noqa: F401 (imports are not timed)
 from benchmarks import workloads
 from qe_rank.cli.main import main
-from qe_rank.cli.process import keep_freed_memory
 from qe_rank.generation.paraphrasers import T5Paraphraser
 from qe_rank.generation.search import Search
 from qe_rank.generation.seq2seq import Seq2Seq
@@ -35,7 +34,6 @@ from qe_rank.training.recipe import Recipe, Schedule
 
 SCRATCH = tempfile.TemporaryDirectory()
 os.environ["QE_RANK_CACHE"] = SCRATCH.name
-keep_freed_memory()  # as every command does
 
 
 def encode(rows):
@@ -47,11 +45,6 @@ def encode(rows):
         return [workloads.digest(states) for states in backbone.state_cache.states(sequences)]
 
     return work
-
-
-def score(sources, translations):
-    model = qe_rank.load()
-    return lambda: model.score(sources, translations)
 
 
 def qe_train(train, test, cache):
@@ -108,23 +101,23 @@ def rank_train(groups, head, device):
     return work
 
 
-def _translator():
+def _translator(name, precision="float32"):
     search = Search(beams=8, max_length=512, length_factor=workloads.LENGTH_FACTOR)
     translator = Seq2SeqTranslator(
-        workloads.TRANSLATOR, prompt=workloads.TRANSLATE, search=search, source="en", target="de"
+        name, prompt=workloads.TRANSLATE, search=search, source="en", target="de", precision=precision
     )
     _ = translator.generator.model, translator.generator.tokenizer
     return translator
 
 
-def _comet(folder):
-    metric = Comet(folder)
+def _comet(folder, precision="float32"):
+    metric = Comet(folder, precision=precision)
     _ = metric.network, metric.tokenizer
     return metric
 
 
-def translate(texts, beams):
-    translator = _translator()
+def translate(name, texts, beams, precision="float32"):
+    translator = _translator(name, precision)
     return lambda: [best for best, *_ in translator.translate(texts, beams)]
 
 
@@ -134,8 +127,8 @@ def paraphrase(name, prompts, search):
     return lambda: generator.generate_ids(prompts, Search(**search))
 
 
-def comet(folder, segments):
-    metric = _comet(folder)
+def comet(folder, segments, precision="float32"):
+    metric = _comet(folder, precision)
     return lambda: metric.score([Segment(*segment) for segment in segments])
 
 
@@ -145,7 +138,7 @@ def candidates(records, comet_folder=None):
     )
     _ = paraphraser.generator.model, paraphraser.generator.tokenizer
     pipeline = GroupBuilder(
-        Stages(lambda: paraphraser, _translator()),
+        Stages(lambda: paraphraser, _translator(workloads.TRANSLATOR)),
         CachedMetric(_comet(comet_folder) if comet_folder else ChrF()),
     )
     return lambda: pipeline.groups(Dataset.from_list(records), 1, "benchmark").to_list()

@@ -48,6 +48,7 @@ def comet(folder, segments):
     from comet import load_from_checkpoint
 
     model = load_from_checkpoint(Path(folder) / "checkpoints" / "model.ckpt")
+    model.set_embedding_cache()
     samples = [dict(zip(("src", "mt", "ref"), segment, strict=True)) for segment in segments]
     return lambda: [100 * score for score in model.predict(samples, gpus=0, progress_bar=False).scores]
 

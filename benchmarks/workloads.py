@@ -8,6 +8,7 @@ from benchmarks.child import ROOT
 from qe_rank.data.corpus import Limit
 from qe_rank.data.iwslt import Iwslt
 from qe_rank.data.mlqe import Mlqe
+from qe_rank.data.wmt22 import Wmt22Mqm
 from qe_rank.experiments.tasks.ranking import unpack_group
 
 
@@ -16,7 +17,9 @@ def configured(name):
 
 
 BERT = configured("backbone/bert")["name"]
+LARGE_ENCODER = configured("backbone/xlmr_large")["name"]
 TRANSLATOR = configured("translator/flan-t5-small")["name"]
+DEFAULT_TRANSLATOR = configured("translator/t5-base")["name"]
 TRANSLATE = "translate English to German: {text}"
 LENGTH_FACTOR = configured("translator/seq2seq")["search"]["length_factor"]
 PARAPHRASER, PARAPHRASE = (configured("paraphraser/flan-t5-base")[key] for key in ("name", "prompt"))
@@ -37,6 +40,11 @@ def mlqe_mix(count):
     """From the dev and test sets of all seven pairs."""
     parts = configured("data/mlqe/all")
     return Mlqe([], [], parts["dev"] + parts["test"], Limit(test=count)).load("test").to_list()
+
+
+def wmt22(count):
+    """Recent systems' translations in three pairs, on which no setting for speed was chosen."""
+    return Wmt22Mqm(Limit(test=count)).load("test").to_list()
 
 
 def iwslt(count):
