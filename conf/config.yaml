@@ -36,8 +36,9 @@ backbone:
   max_length: null # the backbone's own limit
   layers: null # cut the model after this many
   tuned_layers: 0 # the top layers that train although the backbone is frozen
+  adapter_rank: null # with a number, they train low-rank adapters, and only those are saved
   read_source: true # false is a control: the model sees only the other texts
-  precision: float32 # of the frozen layers; bfloat16 or, on a CPU, int8 can be twice as fast
+  precision: null # of the frozen layers: float32, bfloat16 or int8. null is a saved model's own, or float32
 
 data:
   limit: { train: null, dev: null, test: null }
@@ -47,7 +48,8 @@ estimator:
   labels: raw # or z: train on z-scores, put on each pair's own scale
   train_failures: 0 # made-up gross failures of each kind to train on
   test_failures: 0 # and to test on
-  experts_from: null # a saved estimator or `shipped`, whose frozen experts head=words builds on
+  experts_from: null # a run of qe_mlqe, whose frozen experts head=words builds on
+  rivals: 1 # this many translations of one source share a training batch
   bad_under: 70 # in the table of thresholds, the label (from 0 to 100) under which a row counts as bad
 
 hardware:

@@ -22,7 +22,7 @@ def load(folder: str | Path = "shipped", device: str = "cpu") -> Scorer:
         from qe_rank.models.saving import load_scorer, model_folders
 
         found, *others = model_folders(folder)
-        return load_scorer(Path(folder) if others else found).to(device)
+        return load_scorer(Path(folder) if others else found, device=device)
 
 
 def __getattr__(name: str) -> Any:

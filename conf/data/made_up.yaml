@@ -17,7 +17,7 @@ parts:
   news: { _target_: qe_rank.data.mqm.MqmNews, pairs: [en-de, zh-en] }
   bio: { _target_: qe_rank.data.bio_mqm.BioMqm }
   wikipedia: { _target_: qe_rank.data.post_editing.PostEditing, pairs: [en-de, ro-en, et-en, ru-en] }
-edits: { tatoeba: 29000, words: 15000, django: 3500, tico19: 2200, news: 2000, bio: 1200, wikipedia: 2800 }
+edits: { tatoeba: 80000, words: 36000, django: 12000, tico19: 16000, news: 14000, bio: 12000, wikipedia: 20000 }
 kinds:
   negation_removed: 0.05
   negation_added: 0.04
@@ -28,9 +28,9 @@ kinds:
   figure: 0.035
   swap: 0.015
   minimal_pair: 0.06
-  word_cut: 0.09
+  word_cut: 0.12
   phrase_cut: 0.06
-  word_added: 0.05
+  word_added: 0.08
   phrase_added: 0.03
   word_untranslated: 0.015
   unrelated: 0.015
@@ -38,8 +38,8 @@ kinds:
   broken_grammar: 0.03
   word_order: 0.01
   typo: 0.01
-  synonym: 0.04
+  synonym: 0.06
   digits: 0.01
   source_typo: 0.01
-held_out: 0.04
+held_out: 0.012
 unseen_languages: [cs, da, el, vi]

@@ -1,5 +1,5 @@
 # @package _global_
-# The estimator in the package: a word-level head over the frozen experts of qe_mlqe, for all pairs.
+# The estimator in the package: a word-level head over LaBSE's first 8 layers, the top 4 with adapters.
 defaults:
   - override /backbone: labse
   - override /head: words
@@ -7,24 +7,33 @@ defaults:
   - override /loss: words
 
 task: estimator
-evaluate_on: [dev, test]
+evaluate_on: [dev]
 backbone:
   frozen: true
+  cache: false # one epoch reads each row once
   layers: 8
+  tuned_layers: 4
+  adapter_rank: 32
   max_length: 256
+  precision: int8
 head:
+  layers: 1
+  dropout: 0
   pass_rate: 0.9
-  experts_share: 0.6
+loss:
+  word_weight: 0.3
+  rival_weight: 2
 estimator:
   labels: z
-  train_failures: 300
-  experts_from: shipped # it holds them unchanged; or name a run of qe_mlqe
+  train_failures: 600
+  rivals: 4
 optimizer:
   lr: 2.0e-3
   betas: [0.9, 0.98]
-  weight_decay: 0.1
+  weight_decay: 0.01
 trainer:
-  max_epochs: 4
-  batch_size: 160
+  max_epochs: 1
+  batch_size: 72
+  backbone_lr_factor: 0.5
   gradient_clip_val: 1
   decay: true

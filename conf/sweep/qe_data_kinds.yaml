@@ -1,11 +1,11 @@
 # @package _global_
-# What each kind of data gives the shipped estimator, with a sixth of its rows, on dev.
+# What each kind of data gives a word-level estimator, in small runs over a frozen backbone, on dev.
 defaults:
   - /data/wmt22/mqm@_global_.data.parts.wmt22_mqm
   - /data/wmt22/da@_global_.data.parts.wmt22_da
   - /data/wmt22/critical@_global_.data.parts.wmt22_critical
   - /data/demetr@_global_.data.parts.demetr
-  - override /experiment: qe_shipped
+  - override /experiment: qe_frozen
 
 evaluate_on: [dev]
 data:

@@ -4,7 +4,7 @@ name: ???
 prompt: "{text}" # may also name the languages, as {source} and {target}
 source: null # the model's own code, such as npi_Deva, where the usual one does not lead to it
 target: null
-precision: float32 # bfloat16 is faster on a GPU, and changes the text
+precision: float32 # int8 is faster on a CPU, and bfloat16 on a GPU; both change the text
 search:
   beams: 8 # for the beam columns of a table; 1 leaves them out
   max_length: 512

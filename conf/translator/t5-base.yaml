@@ -4,3 +4,4 @@ defaults:
   - _self_
 
 name: google-t5/t5-base
+precision: int8

@@ -7,7 +7,7 @@ from typing import Any
 
 from qe_rank.data.corpus import Record, Split
 from qe_rank.data.json_files import fields_of, parse_json_list
-from qe_rank.data.penalties import Error, rated_row, weigh
+from qe_rank.data.penalties import Error, Rated, rated_rows, weigh
 from qe_rank.data.published import PublishedCorpus, document_splits
 from qe_rank.data.releases import GITHUB, Release, read_bytes
 from qe_rank.data.spans import Range
@@ -30,15 +30,26 @@ class BioMqm(PublishedCorpus):
         files = {name: parse_json_list(self.release.read(name), name) for name in names}
         documents = (item["DOC_ID"] for items in files.values() for item in items)
         splits = document_splits(documents, dev=HELD_OUT_SHARE, test=HELD_OUT_SHARE)
-        for name, items in files.items():
-            yield from _rows([item for item in items if splits[item["DOC_ID"]] == split], name)
+        chosen = {
+            name: [item for item in items if splits[item["DOC_ID"]] == split] for name, items in files.items()
+        }
+        return _rows(chosen, even_out=split == "train")
 
     def file_rows(self, path: Path) -> Iterator[Record]:
-        return _rows(parse_json_list(read_bytes(path), str(path)), str(path))
+        return _rows({str(path): parse_json_list(read_bytes(path), str(path))}, even_out=False)
 
 
-def _rows(items: list[dict[str, Any]], name: str) -> Iterator[Record]:
-    """One system's file. Some of its segments bear an earlier one's texts with their own errors."""
+def _rows(files: dict[str, list[dict[str, Any]]], *, even_out: bool) -> Iterator[Record]:
+    """Each file, by its name, is one system's. See `rated_rows` for `even_out`."""
+    found = [(name, *each) for name, items in files.items() for each in _rated(items, name)]
+    rows = rated_rows([rated for _, _, rated in found], even_out=even_out)
+    for (name, document, _), row in zip(found, rows, strict=True):
+        system = PurePosixPath(name).stem
+        yield row | {"system": system, "document": document, "human": system.startswith("reference")}
+
+
+def _rated(items: list[dict[str, Any]], name: str) -> list[tuple[str, Rated]]:
+    """Each translation and its document. Some segments bear an earlier one's texts with other errors."""
     first_ids: dict[tuple[str, str, str], str] = {}
     ratings: dict[tuple[str, str, str], dict[str, list[Error]]] = {}
     with fields_of(name, "bio-MQM"):
@@ -48,10 +59,10 @@ def _rows(items: list[dict[str, Any]], name: str) -> Iterator[Record]:
                 errors = list(_errors(item, name))
                 if all(error.start < error.end for error in errors):
                     ratings.setdefault(key, {})[item["Annotator_ID"]] = errors
-    system = PurePosixPath(name).stem
-    for (document, source, translation), by_rater in ratings.items():
-        row = rated_row(source, translation, by_rater.values())
-        yield row | {"system": system, "document": document, "human": system.startswith("reference")}
+    return [
+        (document, Rated(source, translation, by_rater))
+        for (document, source, translation), by_rater in ratings.items()
+    ]
 
 
 def _errors(item: dict[str, Any], name: str) -> Iterator[Error]:

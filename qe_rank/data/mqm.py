@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from qe_rank.data.corpus import Record, Split
-from qe_rank.data.penalties import Error, rated_row, weigh
+from qe_rank.data.penalties import Error, Rated, rated_rows, weigh
 from qe_rank.data.published import PublishedCorpus, document_splits
 from qe_rank.data.releases import read_bytes
 from qe_rank.data.spans import Range, project
@@ -50,7 +50,8 @@ class MqmNews(PublishedCorpus):
         for edition in ("2021-news",) if pair == "en-ru" else ("2020", "2021-news"):
             lines = self.published_lines(pair, edition)
             splits = document_splits((line.document for line in lines), dev=DEV_SHARE, test=0)
-            yield from merge_lines([line for line in lines if splits[line.document] == split])
+            lines = [line for line in lines if splits[line.document] == split]
+            yield from merge_lines(lines, even_out=split == "train")
 
     def published_lines(self, pair: str, edition: str) -> list[Line]:
         name = f"train-dev_data/task1_word-level/train/{pair}_mqm/{pair}-train-{edition}.tar.gz"
@@ -87,21 +88,22 @@ def parse_lines(content: bytes, name: str) -> list[Line]:
     return lines
 
 
-def merge_lines(lines: Sequence[Line]) -> Iterator[Record]:
-    """One row for each system's translation of each segment."""
+def merge_lines(lines: Sequence[Line], *, even_out: bool = False) -> Iterator[Record]:
+    """One row for each system's translation of each segment. See `rated_rows` for `even_out`."""
     segments: dict[tuple[str, str, str], list[Line]] = {}
     for line in lines:
         segments.setdefault((line.system, line.document, line.segment_id), []).append(line)
-    for (system, document, _), marks in segments.items():
+    rows = rated_rows(list(map(_rated, segments.values())), even_out=even_out)
+    for (system, document, _), row in zip(segments, rows, strict=True):
         name = system.removeprefix("hyp.")
-        yield _row(marks) | {
+        yield row | {
             "system": name,
             "document": document,
             "human": bool(HUMAN_SYSTEM.fullmatch(name)),
         }
 
 
-def _row(lines: list[Line]) -> Record:
+def _rated(lines: list[Line]) -> Rated:
     sources = [_unmark(line.source) for line in lines]
     translations = [_unmark(line.translation) for line in lines]
     source = segment(sources[0][0].strip(), lines[0].where)
@@ -115,7 +117,7 @@ def _row(lines: list[Line]) -> Record:
             )
             start, end = project([marked], written, text)[0] if marked else (0, 0)
             ratings[line.rater].append(Error(side, start, end, *weight))
-    return rated_row(source, translation, ratings.values())
+    return Rated(source, translation, ratings)
 
 
 def _unedited(lines: list[Line], texts: list[str]) -> str:

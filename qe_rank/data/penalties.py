@@ -1,6 +1,7 @@
 """From raters' MQM errors to one labelled row, with the weights of Freitag et al. (2021)."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
@@ -25,6 +26,14 @@ class Error(NamedTuple):
     penalty: float
 
 
+class Rated(NamedTuple):
+    """A translation, and the errors that each rater found in it."""
+
+    source: str
+    translation: str
+    ratings: dict[str, list[Error]]
+
+
 def label_of(penalty: float) -> float:
     """100 with no error, halved by every 6 points: three minor errors reach 70, and one major does not."""
     return 100 * 0.5 ** (penalty / HALVING_PENALTY)
@@ -43,7 +52,28 @@ def weigh(category: str, severity: str, where: str) -> tuple[Severity, float] | 
     raise UserError(f"{where}: the severity {severity!r} is not minor, major, critical, neutral or no-error.")
 
 
-def rated_row(source: str, translation: str, ratings: Collection[list[Error]]) -> Record:
+def rated_rows(rated: Sequence[Rated], *, even_out: bool) -> list[Record]:
+    """Return a row for each rated translation.
+
+    With `even_out`, `z` is the label less its raters' leniency: how far their mean is above that of all.
+    Some raters find twenty times as many errors as others, in translations of the same sources.
+    """
+    rows = [_row(source, translation, ratings.values()) for source, translation, ratings in rated]
+    if not (even_out and rows):
+        return rows
+    labels = defaultdict(list)
+    for row, (_, _, ratings) in zip(rows, rated, strict=True):
+        for rater in ratings:
+            labels[rater].append(row["label"])
+    mean = fmean(row["label"] for row in rows)
+    leniency = {rater: fmean(given) - mean for rater, given in labels.items()}
+    return [
+        row | {"z": row["label"] - fmean(leniency[rater] for rater in ratings)}
+        for row, (_, _, ratings) in zip(rows, rated, strict=True)
+    ]
+
+
+def _row(source: str, translation: str, ratings: Collection[list[Error]]) -> Record:
     """Merge the errors that each rater found: the mean of their penalties, and all of their spans."""
     penalty = fmean(min(WORST_PENALTY, sum(error.penalty for error in errors)) for errors in ratings)
     errors = [error for rating in ratings for error in rating]

@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from qe_rank.errors import UserError
-from qe_rank.experiments.config import Config, bind
+from qe_rank.experiments.config import Config
 from qe_rank.metrics.base import Metric
 from qe_rank.models.saving import load_scorer, model_folders
 from qe_rank.models.scorer import Scorer
 from qe_rank.ranking.stages import Stages
+from qe_rank.runtime.binding import bind
 from qe_rank.text.checks.base import Checklist
 
 
@@ -34,4 +35,4 @@ def load_scorers(config: Config, names: Iterable[str | Path], device: str) -> li
     config.factory("head")  # imports it, in case it is a user's head that a saved model needs
     cache, precision = config.backbone["cache"], config.backbone["precision"]
     folders = [folder for name in names for folder in model_folders(name)]
-    return [load_scorer(folder, cache=cache, precision=precision).to(device) for folder in folders]
+    return [load_scorer(folder, cache=cache, precision=precision, device=device) for folder in folders]

@@ -117,11 +117,7 @@ class ServiceBuilder:
         return self.models if "estimator" in self.models else self.models | by_role(self._load("shipped"))
 
     def _signature(self, settings: Mapping[str, str], models: Mapping[Role, Model]) -> Signature:
-        shared = {
-            "precision": self.config.backbone["precision"],
-            "checks": fingerprint(self.config.checks)[:8],
-        }
-        return Signature({**shared, **settings}, list(models.values()))
+        return Signature({"checks": fingerprint(self.config.checks)[:8], **settings}, list(models.values()))
 
 
 def _without(overrides: Sequence[str], key: str) -> list[str]:

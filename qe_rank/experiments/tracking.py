@@ -8,10 +8,10 @@ from typing import Any
 from lightning.pytorch.loggers import Logger, WandbLogger
 
 from qe_rank.errors import UserError, first_line
-from qe_rank.experiments.config import Node, bind
 from qe_rank.experiments.tasks.base import Results
 from qe_rank.reporting.examples import notable_examples
 from qe_rank.reporting.table import Number
+from qe_rank.runtime.binding import Node, bind
 
 WANDB_KEYS = ("examples", "log_model")  # of conf/logger/wandb.yaml, which are ours and not Lightning's
 

@@ -1,6 +1,7 @@
 """`qe-rank train`: train the task's scorers, save them and evaluate them."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from qe_rank.experiments.job import Job
 from qe_rank.experiments.tasks.base import Results
 from qe_rank.experiments.tracking import Tracking
 from qe_rank.experiments.training_setup import build_callbacks, build_recipe, check_loss
+from qe_rank.models.adapters import adapters_of
 from qe_rank.models.borrowing import scorer_over_experts
 from qe_rank.models.roles import Role
 from qe_rank.models.saving import fingerprint_scorer, save_scorer
@@ -80,9 +82,12 @@ class Train(Job):
 
     def _new_scorer(self, role: Role) -> Scorer:
         head = self.config.factory("head")
-        backbone = self.config.build("backbone")
-        second = self.config.build("second_backbone") if self.config.second_backbone else None
+        build = partial(self.config.build, device=self.hardware.device)
+        backbone = build("backbone")
+        second = build("second_backbone") if self.config.second_backbone else None
         torch.manual_seed(self.config.seed)
+        for adapter in adapters_of(backbone).values():
+            adapter.randomise()
         if name := self.config.build("estimator").experts_from:
             return scorer_over_experts(role, backbone, head, name)
         return Scorer(role, backbone, head, second)

@@ -8,10 +8,11 @@ from lightning import Callback
 from lightning.pytorch.utilities.exceptions import MisconfigurationException
 
 from qe_rank.errors import UserError
-from qe_rank.experiments.config import Config, bind
+from qe_rank.experiments.config import Config
 from qe_rank.models.losses import Loss, WordLoss
 from qe_rank.models.scorer import Scorer
 from qe_rank.models.word_head import WordHead
+from qe_rank.runtime.binding import bind
 from qe_rank.runtime.hardware import Hardware
 from qe_rank.training.recipe import Recipe, Schedule
 

@@ -12,9 +12,10 @@ from qe_rank.errors import ItemError, UserError
 from qe_rank.generation import sampling
 from qe_rank.generation.base import Outputs
 from qe_rank.generation.chat import Chat, ChatParaphraser, ChatTranslator
-from qe_rank.generation.seq2seq import Precision
 from qe_rank.runtime import hub
 from qe_rank.runtime.batching import length_batches, map_batches
+from qe_rank.runtime.int8 import Int8Linear, use_int8
+from qe_rank.runtime.precision import Precision, available, weights_dtype
 from qe_rank.storage.fingerprints import fingerprint_code
 
 TOKEN_BUDGET = 4096  # prompt tokens in one batch, counted once for each sample
@@ -27,13 +28,13 @@ class LocalChat(Chat):
     Args:
         name: A hub name or a folder.
         max_new_tokens: A reply that is longer counts as a failure.
-        precision: bfloat16 takes half the memory, and changes the text.
+        precision: bfloat16 takes half the memory, and int8 is faster on a CPU. Both change the text.
         device: Where it runs.
     """
 
     def __init__(self, name: str, max_new_tokens: int, precision: Precision, device: str) -> None:
         self.files, self.max_new_tokens = hub.fetch(name), max_new_tokens
-        self.precision, self.device = precision, device
+        self.precision, self.device = available(precision, device), device
         if self.files.config().is_encoder_decoder:
             raise UserError(f"{name} is an encoder-decoder model. Use translator=seq2seq.")
 
@@ -45,7 +46,7 @@ class LocalChat(Chat):
             "precision": self.precision,
             "max_new_tokens": self.max_new_tokens,
             "epsilon": sampling.EPSILON,
-            "code": fingerprint_code(LocalChat, sampling),
+            "code": fingerprint_code(LocalChat, sampling, Int8Linear),
         }
 
     @cached_property
@@ -58,7 +59,9 @@ class LocalChat(Chat):
 
     @cached_property
     def model(self) -> Any:
-        model = self.files.model(transformers.AutoModelForCausalLM, getattr(torch, self.precision))
+        model = self.files.model(transformers.AutoModelForCausalLM, weights_dtype(self.precision))
+        if self.precision == "int8":
+            use_int8(model)
         return model.requires_grad_(False).to(self.device)
 
     def complete(self, prompts: list[str], samples: int = 0) -> list[Outputs]:

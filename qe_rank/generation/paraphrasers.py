@@ -12,7 +12,8 @@ from qe_rank.formats.text import lines
 from qe_rank.generation.base import Paraphraser
 from qe_rank.generation.prompts import fill, name_languages
 from qe_rank.generation.search import Search
-from qe_rank.generation.seq2seq import Precision, Seq2Seq
+from qe_rank.generation.seq2seq import Seq2Seq
+from qe_rank.runtime.precision import Precision
 from qe_rank.storage.fingerprints import fingerprint_files
 
 

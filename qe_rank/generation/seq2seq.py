@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from functools import cached_property, partial
-from typing import Any, Literal
+from typing import Any
 
 import torch
 import transformers
@@ -13,14 +13,15 @@ from qe_rank.errors import UserError
 from qe_rank.generation import sampling as epsilon_sampling
 from qe_rank.generation.base import UNKNOWN_MARK
 from qe_rank.generation.search import Search, SpecialTokens, beam_search
-from qe_rank.generation.t5 import T5Decoder, fuse
+from qe_rank.generation.t5 import T5Decoder, attention_dtype, fuse
 from qe_rank.runtime import hub
 from qe_rank.runtime.batching import length_batches, map_batches
+from qe_rank.runtime.int8 import Int8Linear, use_int8
+from qe_rank.runtime.precision import Precision, available, weights_dtype
 from qe_rank.storage.fingerprints import fingerprint_code
 
 log = logging.getLogger(__name__)
 
-Precision = Literal["float32", "bfloat16"]  # T5 overflows in float16
 Ids = tuple[int, ...]
 
 TOKEN_BUDGET = 16384  # source tokens in one batch, counted once per beam
@@ -48,7 +49,8 @@ class Seq2Seq:
         self, name: str, precision: Precision = "float32", device: str = "cpu", *, avoid_unknown: bool = False
     ) -> None:
         self.files = hub.fetch(name)
-        self.precision, self.device, self.avoid_unknown = precision, torch.device(device), avoid_unknown
+        self.precision, self.device = available(precision, device), torch.device(device)
+        self.avoid_unknown = avoid_unknown
         self.config = self.files.config()
         self.is_t5 = self.config.model_type in ("t5", "mt5")
         if not self.config.is_encoder_decoder:
@@ -62,7 +64,7 @@ class Seq2Seq:
             "precision": self.precision,
             "avoid_unknown": self.avoid_unknown,
             "epsilon": epsilon_sampling.EPSILON,
-            "code": fingerprint_code(Seq2Seq, Search, T5Decoder, epsilon_sampling),
+            "code": fingerprint_code(Seq2Seq, Search, T5Decoder, epsilon_sampling, Int8Linear),
         }
 
     @cached_property
@@ -71,9 +73,11 @@ class Seq2Seq:
 
     @cached_property
     def model(self) -> Any:
-        model = self.files.model(transformers.AutoModelForSeq2SeqLM, getattr(torch, self.precision))
+        model = self.files.model(transformers.AutoModelForSeq2SeqLM, weights_dtype(self.precision))
         if self.is_t5:
             fuse(model)
+        if self.precision == "int8":
+            use_int8(model)
         # This would end an output at its batch's longest limit, and not at its own.
         model.generation_config.forced_eos_token_id = None
         return model.requires_grad_(False).to(self.device)
@@ -84,10 +88,8 @@ class Seq2Seq:
         config = self.config
         width = config.num_heads * config.d_kv if self.is_t5 else getattr(config, "hidden_size", 1024)
         layers = getattr(config, "num_hidden_layers", 12)
-        return min(
-            TOKEN_BUDGET,
-            int(ATTENTION_BYTES / (4 * 2 * layers * width * getattr(torch, self.precision).itemsize)),
-        )
+        token_bytes = 4 * 2 * layers * width * attention_dtype(self.precision).itemsize
+        return min(TOKEN_BUDGET, int(ATTENTION_BYTES / token_bytes))
 
     def unknown_share(self, texts: Sequence[str]) -> float:
         """Return the share of `texts` with a character that the model can neither read nor write."""
@@ -144,7 +146,9 @@ class Seq2Seq:
             special = SpecialTokens(
                 config.decoder_start_token_id, self.config.eos_token_id, config.pad_token_id, banned
             )
-            decoder = T5Decoder(self.model, inputs.input_ids, inputs.attention_mask, search.beams)
+            decoder = T5Decoder(
+                self.model, inputs.input_ids, inputs.attention_mask, search.beams, self.precision
+            )
             if not sampling:
                 return beam_search(decoder, limits, search, special, self.device)
             samples = epsilon_sampling.sample(decoder, limits, search.beams, special, self.device)

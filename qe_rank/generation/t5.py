@@ -5,6 +5,7 @@ adds a slot per beam. A beam sees only the slots of its ancestors, so reordering
 Linear layers run on live beams alone. Finished sources, and slots with no heir, leave the caches.
 """
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,6 +15,7 @@ from transformers.activations import NewGELUActivation
 
 from qe_rank.runtime.batching import length_batches, token_budget
 from qe_rank.runtime.onednn import use_onednn
+from qe_rank.runtime.precision import Precision, weights_dtype
 
 # Steps of room added to the self-attention cache at a time.
 GROWTH = 16
@@ -25,6 +27,11 @@ class LayerCache:
 
     source: Tensor
     target: Tensor
+
+
+def attention_dtype(precision: Precision) -> torch.dtype:
+    """Under int8 it is float64, so that a batch's layout leaves no trace for the rounding to magnify."""
+    return torch.float64 if precision == "int8" else weights_dtype(precision)
 
 
 def fuse(model: Any) -> None:
@@ -43,11 +50,12 @@ def fuse(model: Any) -> None:
 class T5Decoder:
     """Next-token logits for up to `width` beams a source. `ids` and `mask` are [sources, length]."""
 
-    def __init__(self, model: Any, ids: Tensor, mask: Tensor, width: int) -> None:
-        self.model, self.width = model, width
+    def __init__(self, model: Any, ids: Tensor, mask: Tensor, width: int, precision: Precision) -> None:
+        self.model, self.width, self.precision = model, width, precision
+        self.dtype = attention_dtype(precision)
         self.heads, self.head_size = model.config.num_heads, model.config.d_kv
         self.hidden = torch.finfo(model.dtype).min / 2  # added to a logit, this masks it
-        self.source_bias = (1 - mask[:, None, None].to(model.dtype)) * self.hidden
+        self.source_bias = (1 - mask[:, None, None].to(self.dtype)) * self.hidden
         self.caches = [LayerCache(source, source[:, :, :, :0]) for source in self._encode(ids, mask)]
         self.held = torch.arange(len(ids), device=ids.device)  # the sources still in the caches
         self.paths = ids.new_empty(len(ids), 0)  # [beams, steps]: the slots of each beam's ancestors
@@ -88,21 +96,22 @@ class T5Decoder:
     def _encode(self, ids: Tensor, mask: Tensor) -> list[Tensor]:
         """Return each layer's cross-attention keys and values, encoded in batches with little padding."""
         shape = (2, len(ids), self.heads, ids.shape[1], self.head_size)
-        memories = [ids.new_zeros(shape, dtype=self.model.dtype) for _ in self.model.decoder.block]
+        memories = [ids.new_zeros(shape, dtype=self.dtype) for _ in self.model.decoder.block]
         lengths = mask.sum(1).tolist()
-        for rows in length_batches(lengths, token_budget(ids.device.type)):
+        most_padding = 0 if self.precision == "int8" else math.inf
+        for rows in length_batches(lengths, token_budget(ids.device.type), most_padding):
             length = lengths[rows[0]]
             states = self.model.encoder(ids[rows, :length], mask[rows, :length]).last_hidden_state
             for block, memory in zip(self.model.decoder.block, memories, strict=True):
                 attention = block.layer[1].EncDecAttention
-                memory[0, rows, :, :length] = self._split_heads(attention.k(states))
-                memory[1, rows, :, :length] = self._split_heads(attention.v(states))
+                memory[0, rows, :, :length] = self._split_heads(attention.k(states)).to(self.dtype)
+                memory[1, rows, :, :length] = self._split_heads(attention.v(states)).to(self.dtype)
         return memories
 
     def _target_bias(self, owners: Tensor, seats: Tensor) -> Tensor:
         """Relative positions, with all but a beam's ancestors masked: [sources, heads, width, slots]."""
         first, steps = self.model.decoder.block[0].layer[0].SelfAttention, self.paths.shape[1]
-        position = first.compute_bias(1, steps, past_seen_tokens=steps - 1)[0, :, 0]
+        position = first.compute_bias(1, steps, past_seen_tokens=steps - 1)[0, :, 0].to(self.dtype)
         bias = position.new_full((len(self.held), self.heads, self.width, self.used), self.hidden)
         bias[owners[:, None], :, seats[:, None], self.paths] = position.T
         return bias
@@ -138,5 +147,5 @@ class T5Decoder:
 
 def _attend(queries: Tensor, memory: Tensor, bias: Tensor, places: Tensor) -> Tensor:
     """The live beams' results, [beams, size]. With so few queries, plain products beat SDPA."""
-    mixed = (queries @ memory[0].mT).add_(bias).softmax(-1) @ memory[1]
-    return mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, places)
+    mixed = (queries.to(memory.dtype) @ memory[0].mT).add_(bias).softmax(-1) @ memory[1]
+    return mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, places).to(queries.dtype)

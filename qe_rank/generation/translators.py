@@ -9,7 +9,8 @@ from qe_rank.generation.base import Translator
 from qe_rank.generation.language_codes import LanguageHints, language_hints
 from qe_rank.generation.prompts import fill, name_languages
 from qe_rank.generation.search import Search
-from qe_rank.generation.seq2seq import Precision, Seq2Seq
+from qe_rank.generation.seq2seq import Seq2Seq
+from qe_rank.runtime.precision import Precision
 from qe_rank.text.languages import language
 
 
@@ -24,7 +25,7 @@ class Seq2SeqTranslator(Translator):
         prompt: What it reads. With the plain `{text}`, it is told the languages in its family's way.
         avoid_unknown: Whether beams avoid the unknown token, and other outputs show it as U+FFFD. Otherwise
             it is dropped, as in the papers, and a character that the vocabulary lacks goes with it.
-        precision: bfloat16 is faster on a GPU, and changes the text.
+        precision: int8 is faster on a CPU, and bfloat16 on a GPU. Both change the text.
         device: Where it runs.
     """
 

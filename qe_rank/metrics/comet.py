@@ -2,7 +2,7 @@
 
 import logging
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
@@ -12,6 +12,8 @@ from qe_rank.metrics.base import Metric
 from qe_rank.metrics.comet_model import CHECKPOINT, CometNetwork, Hparams
 from qe_rank.runtime import hub
 from qe_rank.runtime.batching import length_batches, map_batches, token_budget
+from qe_rank.runtime.int8 import Int8Linear, use_int8
+from qe_rank.runtime.precision import available
 from qe_rank.storage.fingerprints import fingerprint_code
 from qe_rank.text.values import Segment
 
@@ -21,12 +23,25 @@ Ids = tuple[int, ...]
 
 
 class Comet(Metric):
-    """Encodes each distinct text of a call once, however many candidates share it."""
+    """Encodes each distinct text of a call once, however many candidates share it.
+
+    Args:
+        name: A hub name or a folder.
+        label: What tables call it.
+        precision: int8 is faster on a CPU, and its scores are close to the official ones but not equal.
+        device: Where it runs.
+    """
 
     chunk_size = 1024
 
-    def __init__(self, name: str, label: str = "comet", device: str = "cpu") -> None:
-        self.label, self.device = label, torch.device(device)
+    def __init__(
+        self,
+        name: str,
+        label: str = "comet",
+        device: str = "cpu",
+        precision: Literal["float32", "int8"] = "float32",
+    ) -> None:
+        self.label, self.device, self.precision = label, torch.device(device), available(precision, device)
         self.files = hub.fetch(name, weights=[CHECKPOINT])
         self.hparams = Hparams.read(self.files.folder / "hparams.yaml")
         encoder = self.hparams.pretrained_model
@@ -40,7 +55,8 @@ class Comet(Metric):
             "model": self.files.name,
             "revision": self.files.revision,
             "encoder": self.encoder_files.revision,
-            "code": fingerprint_code(Comet, comet_model),
+            "precision": self.precision,
+            "code": fingerprint_code(Comet, comet_model, Int8Linear),
         }
 
     @cached_property
@@ -53,7 +69,10 @@ class Comet(Metric):
 
     @cached_property
     def network(self) -> CometNetwork:
-        return CometNetwork(self.hparams, self.config, self.files.folder / CHECKPOINT).to(self.device)
+        network = CometNetwork(self.hparams, self.config, self.files.folder / CHECKPOINT).to(self.device)
+        if self.precision == "int8":
+            use_int8(network.encoder)
+        return network
 
     @torch.no_grad()
     def score(self, segments: list[Segment]) -> list[float]:

@@ -10,11 +10,12 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
 from qe_rank.errors import UserError
-from qe_rank.models.encoder import Encoder, Precision
+from qe_rank.models.encoder import Encoder
 from qe_rank.models.state_cache import StateCache
 from qe_rank.models.tokens import SequenceTokenizer, Texts, Tokens
 from qe_rank.runtime import hub
 from qe_rank.runtime.batching import length_batches, token_budget
+from qe_rank.runtime.precision import Precision, available
 
 # Padded tokens in one pass over cached states, when only the head runs.
 CACHED_BUDGET = 2048
@@ -55,8 +56,10 @@ class Backbone(nn.Module):
         cache: Whether a frozen backbone keeps its states on disk.
         layers: Cuts the model after this many.
         tuned_layers: The top layers of a frozen backbone that still train, over the states of those below.
+        adapter_rank: With this, those layers keep their weights, and train adapters of this rank.
         read_source: False is a control: the model sees only the other texts.
-        precision: That of the frozen layers. It is not saved with a model.
+        precision: That of the frozen layers, if not float32.
+        device: Where it will run, which decides whether int8 is available.
     """
 
     def __init__(
@@ -69,12 +72,15 @@ class Backbone(nn.Module):
         cache: bool = False,
         layers: PositiveInt | None = None,
         tuned_layers: NonNegativeInt = 0,
+        adapter_rank: PositiveInt | None = None,
         read_source: bool = True,
-        precision: Precision = "float32",
+        precision: Precision | None = None,
+        device: str = "cpu",
     ) -> None:
         super().__init__()
         self.files, self.frozen, self.tuned_layers = hub.fetch(name, revision), frozen, tuned_layers
-        config = self.files.config()
+        self.adapter_rank, config = adapter_rank, self.files.config()
+        self.prefers_int8 = frozen and precision == "int8"  # even where that is not available
         if config.is_encoder_decoder:
             raise UserError(f"{name} is an encoder-decoder model, and a backbone must be an encoder.")
         if layers and layers > config.num_hidden_layers:
@@ -88,7 +94,8 @@ class Backbone(nn.Module):
             config,
             frozen=frozen,
             tuned_layers=tuned_layers,
-            precision=precision,
+            adapter_rank=adapter_rank,
+            precision=available(precision or "float32", device),
             max_length=self.tokenizer.max_length,
             padding_id=self.tokenizer.padding_id,
         )
@@ -106,9 +113,7 @@ class Backbone(nn.Module):
             tokens = [sequences[index] for index in indices]
             lengths = torch.tensor([len(sequence.ids) for sequence in tokens], device=self.device)
             mask = torch.arange(states.shape[1], device=self.device) < lengths[:, None]
-            for layer in self.encoder.top:
-                states = layer(states, mask[:, None, None])
-            yield EncodedBatch(indices, tokens, states, mask)
+            yield EncodedBatch(indices, tokens, self.encoder.run_top(states, mask), mask)
 
     def map_batches(self, compute: Callable[[EncodedBatch], Tensor], rows: Sequence[Texts]) -> Tensor:
         """Return what `compute` makes of each batch, joined in the rows' own order."""

@@ -11,7 +11,7 @@ from qe_rank.models.roles import Role
 from qe_rank.models.scorer import Scorer
 from qe_rank.storage.files import read_json
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class SecondBackbone(BaseModel):
@@ -48,6 +48,9 @@ class Description(BaseModel):
     read_source: bool = True
     margin: float | None = None
     second_backbone: SecondBackbone | None = None
+    # Format 2 lacks these too.
+    adapter_rank: PositiveInt | None = None
+    int8: bool = False  # whether it was trained with backbone.precision=int8, and so runs in that by default
 
     @classmethod
     def of(cls, scorer: Scorer) -> Self:
@@ -67,6 +70,8 @@ class Description(BaseModel):
             read_source=backbone.tokenizer.read_source,
             margin=scorer.margin,
             second_backbone=SecondBackbone.of(scorer.second_backbone) if scorer.second_backbone else None,
+            adapter_rank=backbone.adapter_rank,
+            int8=backbone.prefers_int8,
         )
 
     @classmethod

@@ -1,25 +1,26 @@
 """Run a pretrained encoder over batches of tokens."""
 
 import logging
+import math
 from collections.abc import Sequence
 from contextlib import nullcontext
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import torch
 import transformers
 from torch import Tensor, nn
 
 from qe_rank.errors import UserError
-from qe_rank.models.frozen_bert import load_frozen_bert
+from qe_rank.models.adapters import add_adapters
+from qe_rank.models.frozen_bert import FrozenBert, load_frozen_bert, run_layers
 from qe_rank.models.tokens import Tokens
 from qe_rank.runtime.batching import length_batches, token_budget
 from qe_rank.runtime.hub import Pretrained
 from qe_rank.runtime.int8 import use_int8
 from qe_rank.runtime.onednn import has_bfloat16
+from qe_rank.runtime.precision import Precision
 
 log = logging.getLogger(__name__)
-
-Precision = Literal["float32", "bfloat16", "int8"]
 
 # Padding changes Canine's output despite the mask, so there a row's own length decides how far it is padded.
 CANINE_STEP = 16
@@ -41,6 +42,7 @@ class Encoder(nn.Module):
         *,
         frozen: bool,
         tuned_layers: int,
+        adapter_rank: int | None,
         precision: Precision,
         max_length: int,
         padding_id: int,
@@ -51,11 +53,13 @@ class Encoder(nn.Module):
             raise UserError(
                 "backbone.tuned_layers needs a frozen BERT or RoBERTa with more layers than that."
             )
+        if adapter_rank and not tuned_layers:
+            raise UserError("backbone.adapter_rank needs backbone.tuned_layers, which get the adapters.")
         self.config, self.frozen, self.max_length, self.padding_id = config, frozen, max_length, padding_id
         self.precision = precision if frozen else "float32"
         self.length_step = CANINE_STEP if config.model_type == "canine" else 1
 
-        only_runs = frozen and not tuned_layers and files.from_hub  # it is neither trained nor saved
+        only_runs = frozen and (adapter_rank or not tuned_layers) and files.from_hub  # it is never saved
         quick = load_frozen_bert(files.folder, config) if only_runs else None
         self.model: Any = quick or files.model(transformers.AutoModel, config=config)
         self.model.requires_grad_(not frozen)
@@ -63,9 +67,11 @@ class Encoder(nn.Module):
             self.model.pooler = None  # no head reads it
         self.top = nn.ModuleList()
         if tuned_layers:
-            stack: Any = self.model.encoder
+            stack: Any = quick or self.model.encoder
             stack.layer, self.top = stack.layer[:-tuned_layers], stack.layer[-tuned_layers:]
-            self.top.requires_grad_(True)
+            self.top.requires_grad_(not adapter_rank)
+        if adapter_rank:
+            add_adapters(self.top, adapter_rank, self.precision)
 
         if self.precision == "int8":
             use_int8(self.model)
@@ -84,7 +90,8 @@ class Encoder(nn.Module):
     def batches(self, sequences: Sequence[Tokens]) -> list[list[int]]:
         """Group the sequences' indices by length, so that little work goes on padding."""
         widths = list(map(self._padded_length, sequences))
-        return length_batches(widths, token_budget(self.device.type), mix_lengths=self.length_step == 1)
+        most_padding = math.inf if self.length_step == 1 else 0
+        return length_batches(widths, token_budget(self.device.type), most_padding)
 
     def forward(self, batch: Sequence[Tokens]) -> Tensor:
         """Return the states below the `top` layers, [rows, length, size], for one of `batches`."""
@@ -104,6 +111,14 @@ class Encoder(nn.Module):
             torch.autocast(self.device.type, torch.bfloat16) if halved else nullcontext(),
         ):
             return self.model(**inputs).last_hidden_state.float()
+
+    def run_top(self, states: Tensor, mask: Tensor) -> Tensor:
+        """Take states [rows, length, size] through the `top` layers. `mask` is False for padding."""
+        if self.top and isinstance(self.model, FrozenBert):
+            return run_layers(self.top, states, mask)
+        for layer in self.top:
+            states = layer(states, mask[:, None, None])
+        return states
 
     def _padded_length(self, tokens: Tokens) -> int:
         return min(len(tokens.ids) + -len(tokens.ids) % self.length_step, self.max_length)

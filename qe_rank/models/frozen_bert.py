@@ -1,5 +1,8 @@
-"""A frozen BERT in plain torch. Importing transformers' own takes a quarter of a short `score` command."""
+"""A frozen BERT in plain torch, which skips padding, and spares the slow import of transformers' own."""
 
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,9 +13,22 @@ from torch.nn import functional as F
 
 from qe_rank.runtime.onednn import use_onednn
 
+TOKEN_STEP = 64  # a CPU compiles its kernels for each new shape, so a batch is filled up to a few sizes
+
 
 class Output(NamedTuple):
     last_hidden_state: Tensor
+
+
+# From queries, keys and values to their attention's result, each [tokens, heads, head size].
+Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
+
+
+class Run(NamedTuple):
+    """Neighbouring rows of one length."""
+
+    rows: int
+    length: int
 
 
 class Weights:
@@ -53,14 +69,48 @@ class Layer(nn.Module):
         self.narrow = weights.linear(f"{name}.output.dense")
         self.norm = weights.norm(f"{name}.output.LayerNorm")
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        """States [rows, length, size], and a mask [rows, 1, 1, length]."""
-        query, key, value = (
-            project(states).unflatten(-1, (self.heads, -1)).transpose(1, 2) for project in self.projections
-        )
-        attended = F.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
-        states = self.merged_norm(states + self.merge(attended))
+    def forward(self, states: Tensor, attend: Attend) -> Tensor:
+        """Transform states [tokens, size], which hold a batch's rows one after another."""
+        projected = (project(states).unflatten(1, (self.heads, -1)) for project in self.projections)
+        states = self.merged_norm(states + self.merge(attend(*projected).flatten(1)))
         return self.norm(states + self.narrow(F.gelu(self.widen(states))))
+
+
+def run_layers(layers: Iterable[nn.Module], states: Tensor, mask: Tensor) -> Tensor:
+    """Run `Layer`s over states [rows, length, size], less the padding that `mask` [rows, length] shows."""
+    places = mask.flatten().nonzero()[:, 0]
+    packed = states.flatten(0, 1).index_select(0, places)
+    attend: Attend = partial(_attend_padded, mask, places)
+    if states.is_cpu:
+        runs = [Run(len(list(rows)), length) for length, rows in groupby(mask.sum(1).tolist())]
+        if spare := -len(packed) % TOKEN_STEP:
+            packed, runs = F.pad(packed, (0, 0, 0, spare)), [*runs, Run(1, spare)]
+        attend = partial(_attend_in_runs, runs)
+    for layer in layers:
+        packed = layer(packed, attend)
+    return _padded(packed[: len(places)], mask, places)
+
+
+def _attend_in_runs(runs: list[Run], *query_key_value: Tensor) -> Tensor:
+    """On a CPU. No result depends on the rest of the batch, even in the last bit."""
+    sizes, attended = [run.rows * run.length for run in runs], []
+    for run, *parts in zip(runs, *(part.float().split(sizes) for part in query_key_value), strict=True):
+        by_head = (part.unflatten(0, run).transpose(1, 2) for part in parts)
+        attended.append(F.scaled_dot_product_attention(*by_head).transpose(1, 2).flatten(0, 1))
+    return torch.cat(attended)
+
+
+def _attend_padded(mask: Tensor, places: Tensor, *query_key_value: Tensor) -> Tensor:
+    """On a GPU, where padding costs less than starting a kernel for each length."""
+    query, key, value = (_padded(part, mask, places).transpose(1, 2) for part in query_key_value)
+    attended = F.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+    return attended.transpose(1, 2).flatten(0, 1).index_select(0, places)
+
+
+def _padded(packed: Tensor, mask: Tensor, places: Tensor) -> Tensor:
+    """[tokens, ...] to [rows, length, ...], with zeros for padding."""
+    flat = packed.new_zeros(mask.numel(), *packed.shape[1:]).index_copy_(0, places, packed)
+    return flat.unflatten(0, mask.shape)
 
 
 class FrozenBert(nn.Module):
@@ -72,15 +122,12 @@ class FrozenBert(nn.Module):
         self.segments = weights.embedding("embeddings.token_type_embeddings")
         self.positions = weights.embedding("embeddings.position_embeddings")
         self.norm = weights.norm("embeddings.LayerNorm")
-        self.layers = nn.ModuleList(Layer(weights, f"encoder.layer.{n}", heads) for n in range(layers))
+        self.layer = nn.ModuleList(Layer(weights, f"encoder.layer.{n}", heads) for n in range(layers))
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Output:
         places = torch.arange(input_ids.shape[1], device=input_ids.device)
         states = self.norm(self.words(input_ids) + self.segments(token_type_ids) + self.positions(places))
-        mask = attention_mask.bool()[:, None, None]
-        for layer in self.layers:
-            states = layer(states, mask)
-        return Output(states)
+        return Output(run_layers(self.layer, states, attention_mask.bool()))
 
 
 def load_frozen_bert(folder: Path, config: Any) -> FrozenBert | None:

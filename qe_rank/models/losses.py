@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import torch
-from pydantic import PositiveFloat
+from pydantic import NonNegativeFloat, PositiveFloat
 from torch import Tensor
 from torch.nn import functional as F
 
@@ -44,12 +44,23 @@ class WordLoss(MseLoss):
     Args:
         word_weight: Of the tags' part.
         error_weight: How many times as much a wrong token counts as a right one.
+        rival_weight: Of the error in how far a translation leads the others of its source in the batch.
+            That part is free of how hard the source is, and it is what choosing among them needs.
     """
 
     SHORT = 10  # tokens added to each row's count, so that a row of two does not count as much as a sentence
 
-    def __init__(self, word_weight: PositiveFloat, error_weight: PositiveFloat) -> None:
-        self.word_weight, self.error_weight = word_weight, error_weight
+    def __init__(
+        self, word_weight: PositiveFloat, error_weight: PositiveFloat, rival_weight: NonNegativeFloat = 0
+    ) -> None:
+        self.word_weight, self.error_weight, self.rival_weight = word_weight, error_weight, rival_weight
+
+    def of_rivals(self, scores: Tensor, labels: Tensor, sources: Tensor) -> Tensor:
+        """Return each row's loss, [rows]. It is 0 for the only translation of a source."""
+        errors = scores - labels
+        _, places, counts = sources.unique(return_inverse=True, return_counts=True)
+        means = errors.new_zeros(len(counts)).index_add(0, places, errors) / counts
+        return self.rival_weight * (errors - means[places]).square()
 
     def of_tags(self, tagged: Sequence[Tagged], labels: Sequence[Label]) -> Tensor:
         """Return each row's loss, [rows]. It is 0 where nobody marked the errors."""

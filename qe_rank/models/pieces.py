@@ -33,8 +33,7 @@ class Piece:
 
     def locate(self, span: Span) -> Span:
         """Return a span of this piece as a span of the whole segment."""
-        start, end = self.excerpts[span.side].locate(span.start, span.end)
-        return replace(span, start=start, end=end, text=getattr(self.whole, span.side)[start:end])
+        return self.excerpts[span.side].relocate(span)
 
     def halves(self) -> list["Piece"]:
         cuts = list(zip(self.excerpts.items(), halving_points(self.texts), strict=True))

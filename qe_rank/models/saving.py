@@ -1,7 +1,7 @@
 """A scorer as a folder of JSON and safetensors. Opening one imports nothing and unpickles nothing.
 
 model.json          format version, role, backbone and head
-head.safetensors    the head's weights, any layers tuned over a frozen backbone, and the scale of the scores
+head.safetensors    the head's weights, any tuned layers or their adapters, and the scale of the scores
 backbone/           the backbone, unless it is a frozen hub model, which is named by its commit instead
 """
 
@@ -9,6 +9,7 @@ import shutil
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 import xxhash
@@ -18,11 +19,12 @@ from torch import Tensor
 
 from qe_rank.errors import UserError, first_line
 from qe_rank.models import experts  # noqa: F401 (it defines heads)
+from qe_rank.models.adapters import adapters_of
 from qe_rank.models.backbone import Backbone
 from qe_rank.models.description import Description
-from qe_rank.models.encoder import Precision
 from qe_rank.models.heads import Head
 from qe_rank.models.scorer import Scorer
+from qe_rank.runtime.precision import Precision
 from qe_rank.storage.files import atomic, files_under, write_json
 from qe_rank.storage.fingerprints import fingerprint
 
@@ -43,9 +45,13 @@ def save_scorer(scorer: Scorer, folder: Path) -> None:
                 shutil.copymode(draft / "model.json", file)
 
 
-def load_scorer(folder: Path, *, cache: bool = False, precision: Precision = "float32") -> Scorer:
-    """Open a saved scorer on the CPU. `cache` and `precision` are as for `Backbone`."""
+def load_scorer(
+    folder: Path, *, cache: bool = False, precision: Precision | None = None, device: str = "cpu"
+) -> Scorer:
+    """Open a saved scorer. The options are `Backbone`'s, and no `precision` means the model's own."""
     description = _describe(folder)
+    precision = precision or ("int8" if description.int8 else "float32")
+    options: dict[str, Any] = {"cache": cache, "precision": precision, "device": device}
     heads = {head.__name__: head for head in _subclasses(Head)}
     if description.head not in heads:
         raise UserError(
@@ -58,15 +64,15 @@ def load_scorer(folder: Path, *, cache: bool = False, precision: Precision = "fl
         description.frozen,
         revision=description.revision,
         max_length=description.max_length,
-        cache=cache,
         layers=description.layers,
         tuned_layers=description.tuned_layers,
+        adapter_rank=description.adapter_rank,
         read_source=description.read_source,
-        precision=precision,
+        **options,
     )
     second = None
     if description.second_backbone:
-        second = Backbone(**dict(description.second_backbone), frozen=True, cache=cache, precision=precision)
+        second = Backbone(**dict(description.second_backbone), frozen=True, **options)
     try:
         head = partial(heads[description.head], **description.head_settings)
         with torch.random.fork_rng(devices=[]):  # a new head draws numbers, which the caller must not miss
@@ -78,7 +84,7 @@ def load_scorer(folder: Path, *, cache: bool = False, precision: Precision = "fl
     except (OSError, SafetensorError, RuntimeError, TypeError) as error:
         raise UserError(f"The model in {folder} is damaged: {first_line(error)}") from error
     scorer.margin = description.margin
-    return scorer.eval()
+    return scorer.to(device).eval()
 
 
 def model_folders(name: str | Path) -> list[Path]:
@@ -105,7 +111,11 @@ def _describe(folder: Path) -> Description:
 
 
 def _save_backbone(backbone: Backbone, folder: Path) -> None:
-    tuned = {name.removeprefix("backbone.model."): weight for name, weight in _tuned_layers(backbone).items()}
+    tuned = {  # a layer under an adapter is saved as it came
+        name.removeprefix("backbone.model.").replace(".frozen.", "."): weight
+        for name, weight in _tuned_layers(backbone).items()
+        if not name.endswith((".down", ".up"))
+    }
     model = backbone.encoder.model
     model.save_pretrained(folder, state_dict=model.state_dict() | tuned)
     backbone.tokenizer.pretrained.save_pretrained(folder)
@@ -124,8 +134,15 @@ def _saved_names(scorer: Scorer) -> dict[str, str]:
     names = {
         name: name for name in scorer.state_dict() if not name.startswith(("backbone.", "second_backbone."))
     }
-    top = scorer.backbone.encoder.top.state_dict(prefix="backbone.encoder.top.")
-    return names | dict(zip(_tuned_layers(scorer.backbone), top, strict=True))
+    top = scorer.backbone.encoder.top
+    if adapters := adapters_of(top):
+        return names | {
+            f"adapters.{number}.{factor}": f"backbone.encoder.top.{name}.{factor}"
+            for number, name in enumerate(adapters)
+            for factor in ("down", "up")
+        }
+    tuned = top.state_dict(prefix="backbone.encoder.top.")
+    return names | dict(zip(_tuned_layers(scorer.backbone), tuned, strict=True))
 
 
 def _serialise_weights(scorer: Scorer) -> bytes:

@@ -1,5 +1,6 @@
 """Cut work into pieces."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -15,16 +16,19 @@ def token_budget(device: str) -> int:
     return 1024 if device == "cpu" else 16384
 
 
-def length_batches(lengths: Sequence[int], budget: int, mix_lengths: bool = True) -> list[list[int]]:
-    """Group indices by similar length, so that each batch pads to at most `budget` tokens."""
+def length_batches(lengths: Sequence[int], budget: int, most_padding: float = math.inf) -> list[list[int]]:
+    """Group indices by similar length, so that each batch has at most `budget` tokens, padding included."""
     batches: list[list[int]] = []
+    padding = 0
     for index in sorted(range(len(lengths)), key=lambda index: -lengths[index]):
         batch = batches[-1] if batches else None
         width = lengths[batch[0]] if batch else 0
-        if batch and (len(batch) + 1) * width <= budget and (mix_lengths or lengths[index] == width):
+        padding += width - lengths[index]
+        if batch and (len(batch) + 1) * width <= budget and padding <= most_padding:
             batch.append(index)
         else:
             batches.append([index])
+            padding = 0
     return batches
 
 

@@ -1,6 +1,8 @@
-"""Frozen linear layers in 8-bit integers, which a CPU multiplies about twice as fast as float32.
+"""Frozen linear layers in 8-bit integers, which a CPU multiplies two to four times as fast as float32.
 
 Each token's activations have a scale of their own, so that no result depends on the rest of its batch.
+Rounding to integers magnifies the smallest change in an input, so for that to hold, the attention between
+these layers must not depend on its padding even in the last bit.
 """
 
 from functools import cache, cached_property
@@ -8,7 +10,6 @@ from functools import cache, cached_property
 import torch
 from torch import Tensor, nn
 
-from qe_rank.errors import UserError
 from qe_rank.runtime.onednn import works
 
 ZERO_POINT = 128
@@ -16,28 +17,36 @@ LARGEST_WEIGHT = 63  # AVX2 adds two products in 16 bits, which larger weights c
 
 
 class Int8Linear(nn.Linear):
-    """Keeps its float32 weights, so the model is saved as it was loaded."""
+    """Keeps its float32 weights, so the model is saved as it was loaded, and can move to a GPU."""
 
     @cached_property
     def _quantised(self) -> tuple[Tensor, Tensor, Tensor]:
         """The packed weights, and the scale and zero point of each output."""
-        scales = self.weight.abs().amax(1).clamp(min=1e-12) / LARGEST_WEIGHT
-        integers = (self.weight / scales[:, None]).round().to(torch.int8)
-        packed = torch.ops.onednn.qlinear_prepack(integers, None)
-        return packed, scales, torch.zeros_like(scales, dtype=torch.long)
+        scales = _row_scales(self.weight, LARGEST_WEIGHT)
+        packed = torch.ops.onednn.qlinear_prepack((self.weight / scales).round_().to(torch.int8), None)
+        return packed, scales[:, 0], torch.zeros(len(scales), dtype=torch.long)
 
     def forward(self, inputs: Tensor) -> Tensor:
         if not inputs.is_cpu:
-            raise UserError("backbone.precision=int8 is for a CPU. On a GPU, use bfloat16.")
+            return super().forward(inputs)
         rows = inputs.reshape(-1, self.in_features).float()
-        scales = rows.abs().amax(1, keepdim=True).clamp(min=1e-12) / (ZERO_POINT - 1)
-        integers = (rows / scales).add_(ZERO_POINT + 0.5).to(torch.uint8)
+        scales = _row_scales(rows, ZERO_POINT - 1)
+        # Flipping the sign bit adds the zero point. Torch's own cast to unsigned bytes is five times slower.
+        integers = (rows / scales).round_().to(torch.int8).view(torch.uint8).bitwise_xor_(ZERO_POINT)
         outputs = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, ZERO_POINT, *self._quantised, None, 1.0, 0, torch.float32, "none", [], ""
-        ).mul_(scales)
-        if self.bias is not None:
-            outputs += self.bias
+        )
+        if self.bias is None:
+            outputs.mul_(scales)
+        else:
+            torch.addcmul(self.bias, outputs, scales, out=outputs)
         return outputs.view(*inputs.shape[:-1], self.out_features)
+
+
+def _row_scales(rows: Tensor, largest: int) -> Tensor:
+    """Return [rows, 1]: what each row must be divided by, so that no value's size exceeds `largest`."""
+    peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+    return peaks.clamp_(min=1e-12).div_(largest)
 
 
 @cache
@@ -51,9 +60,7 @@ def has_int8() -> bool:
 
 
 def use_int8(model: nn.Module) -> None:
-    """Switch a frozen model's linear layers in place."""
-    if not has_int8():
-        raise UserError("This processor or this torch lacks the int8 operators. Use precision=float32.")
+    """Switch a frozen model's linear layers in place. Ask `has_int8` first."""
     for module in model.modules():
         if isinstance(module, nn.Linear):
             module.__class__ = Int8Linear

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from qe_rank.text.copies import judge_copy
 from qe_rank.text.neutralising import neutralise
-from qe_rank.text.values import Prediction, Segment, Span
+from qe_rank.text.values import Prediction, Segment
 
 UNCHANGED_SCORE = 100.0
 
@@ -39,10 +39,5 @@ def _settled(segment: Segment, plain: Segment) -> Prediction | None:
 
 
 def _as_given(prediction: Prediction, segment: Segment) -> Prediction:
-    return replace(prediction, errors=[_located(error, segment) for error in prediction.errors])
-
-
-def _located(error: Span, segment: Segment) -> Span:
-    excerpt = neutralise(getattr(segment, error.side))
-    start, end = excerpt.locate(error.start, error.end)
-    return replace(error, start=start, end=end, text=excerpt.original[start:end])
+    errors = [neutralise(getattr(segment, error.side)).relocate(error) for error in prediction.errors]
+    return replace(prediction, errors=errors)

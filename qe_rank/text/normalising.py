@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
+
+from qe_rank.text.values import Span
 
 GRAPHEME = regex.compile(r"\p{Regional_Indicator}{1,2}|\X")  # \X alone is quadratic in a run of flags
 
@@ -26,6 +28,15 @@ class Excerpt:
         """Return the start and end in the original of some of the text's characters, at least one."""
         return self.starts[start], self.ends[end - 1]
 
+    def relocate(self, span: Span) -> Span:
+        """Return a span of the text as a span of the original."""
+        start, end = self.locate(span.start, span.end)
+        return replace(span, start=start, end=end, text=self.original[start:end])
+
+    def stripped(self) -> "Excerpt":
+        """Return it without the spaces at either end."""
+        return self.cut(len(self.text) - len(self.text.lstrip()), len(self.text.rstrip()))
+
 
 def normalise(original: str) -> Excerpt:
     """Return the text in Unicode's composed form (NFC), without spaces at either end."""
@@ -39,7 +50,7 @@ def normalise(original: str) -> Excerpt:
         ]
         text, starts, ends = zip(*characters, strict=True)
         composed = Excerpt("".join(text), original, starts, ends)
-    return composed.cut(len(composed.text) - len(composed.text.lstrip()), len(composed.text.rstrip()))
+    return composed.stripped()
 
 
 def fold_capitals(text: str) -> str:

@@ -20,10 +20,20 @@ class ShuffledBatches(Sampler[list[int]]):
         seed: With the epoch, this decides the order.
         rank: Which of the `ranks` this is.
         ranks: The processes that share each batch.
+        bundles: As for `Examples`.
     """
 
-    def __init__(self, count: int, batch_size: int, *, seed: int, rank: int = 0, ranks: int = 1) -> None:
-        self.count, self.seed, self.rank, self.ranks = count, seed, rank, ranks
+    def __init__(
+        self,
+        count: int,
+        batch_size: int,
+        *,
+        seed: int,
+        rank: int = 0,
+        ranks: int = 1,
+        bundles: np.ndarray | None = None,
+    ) -> None:
+        self.count, self.seed, self.rank, self.ranks, self.bundles = count, seed, rank, ranks, bundles
         self.starts = range(0, count - ranks + 1, batch_size)
         self.epoch = 0
         self.resume_at = 0  # the batch at which the next epoch to run starts
@@ -37,6 +47,8 @@ class ShuffledBatches(Sampler[list[int]]):
 
     def __iter__(self) -> Iterator[list[int]]:
         order = np.random.default_rng([self.seed, self.epoch]).permutation(self.count)
+        if self.bundles is not None:
+            order = order[self.bundles].argsort(kind="stable")
         first, self.resume_at = self.resume_at, 0
         for batch in np.split(order, self.starts[1:])[first:]:
             yield batch[self.rank :: self.ranks].tolist()
@@ -53,7 +65,12 @@ class ExampleModule(LightningDataModule):
         assert self.trainer
         self.rank, self.ranks = self.trainer.global_rank, self.trainer.world_size
         self.train_batches = ShuffledBatches(
-            len(self.train), self.batch_size, seed=self.seed, rank=self.rank, ranks=self.ranks
+            len(self.train),
+            self.batch_size,
+            seed=self.seed,
+            rank=self.rank,
+            ranks=self.ranks,
+            bundles=self.train.bundles,
         )
 
     def train_dataloader(self) -> DataLoader:

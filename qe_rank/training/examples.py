@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import datasets
+import numpy as np
 from torch.utils.data import Dataset
 
 from qe_rank.data.corpus import as_rows
@@ -23,10 +24,12 @@ class Examples(Dataset):
     Args:
         records: Each holds one labelled translation, or all the candidates of one source.
         unpack: Gives a record's examples.
+        bundles: A number for each record. Records with the same one stay together when they are shuffled.
     """
 
     records: datasets.Dataset
     unpack: Callable[[Any], list[Example]]
+    bundles: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.records)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+import xxhash
 from lightning import LightningModule
 from lightning.pytorch.plugins import Precision
 from lightning.pytorch.utilities import GradClipAlgorithmType
@@ -27,12 +28,13 @@ WARM_UP = 20  # with `decay`, the rate rises over the first twentieth of the ste
 
 
 class Scored(NamedTuple):
-    """Scores, labels from 0 to 1, group numbers, weights and the losses of the tags, each [examples]."""
+    """A tensor [examples] of each. Labels run from 0 to 1, and groups and sources are given by number."""
 
     scores: Tensor
     labels: Tensor
     groups: Tensor
     weights: Tensor
+    sources: Tensor
     word_losses: Tensor
 
 
@@ -74,6 +76,7 @@ class ScorerModule(LightningModule):
 
     def forward(self, batch: list[Example]) -> Scored:
         segments, labels = [example.segment for example in batch], [example.label for example in batch]
+        sources = [xxhash.xxh32_intdigest(segment.source.encode()) for segment in segments]
         scores = word_losses = torch.zeros(len(batch), device=self.device)
         if batch and isinstance(self.loss, WordLoss):
             scores, tagged = self.scorer.tag(segments)
@@ -85,6 +88,7 @@ class ScorerModule(LightningModule):
             torch.tensor([label.score / 100 for label in labels], device=self.device),
             torch.tensor([label.group for label in labels], dtype=torch.long, device=self.device),
             torch.tensor([label.weight for label in labels], dtype=torch.float, device=self.device),
+            torch.tensor(sources, dtype=torch.long, device=self.device),
             word_losses,
         )
 
@@ -159,7 +163,10 @@ class ScorerModule(LightningModule):
 
     def _total_loss(self, scored: Scored) -> Tensor:
         loss = self.loss.weighted(scored.scores, scored.labels, scored.groups, scored.weights)
-        return loss + weighted_mean(scored.word_losses, scored.weights)
+        if not isinstance(self.loss, WordLoss):
+            return loss
+        rival_losses = self.loss.of_rivals(scored.scores, scored.labels, scored.sources)
+        return loss + weighted_mean(scored.word_losses + rival_losses, scored.weights)
 
     def _log_measures(self, **measures: Tensor) -> None:
         """Loggers get them under the scorer's role, since one job may train two."""

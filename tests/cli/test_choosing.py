@@ -39,6 +39,18 @@ def test_rerank_never_picks_a_blank_or_a_copy_and_returns_the_line_as_it_came(cl
     assert "only `translate`" in cli(*arguments, "selector=sample_consensus", fails=True).err
 
 
+@pytest.mark.parametrize(
+    ("candidate", "marked"),
+    [("  Ich ha@@ be 5@@ 00 Züge .", "5@@ 00"), ("▁Ich ▁ha be ▁5 00 ▁Züge .", "5 00")],
+)
+def test_a_candidates_errors_point_into_its_text_as_it_came(candidate, marked):
+    (choice,) = qe_rank.rerank([" I have 50 trains."], [[candidate]], source="en", target="de")
+    texts = {"source": choice.source, "translation": candidate}
+    errors = choice.candidates[0].errors
+    assert [texts[error.side][error.start : error.end] for error in errors] == ["50", marked]
+    assert [error.text for error in errors] == ["50", marked]
+
+
 def test_rerank_takes_systems_files_or_columns_and_follows_the_estimator(cli):
     systems = [["Der Zug kommt.", "x", "Ja."], ["Ein Hund.", "x", "Wir warten."]]
     scores = [qe_rank.load().score(SOURCES, texts) for texts in systems]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from qe_rank.data.bio_mqm import BioMqm
 from qe_rank.data.corpus import Limit
 from qe_rank.data.mqm import MqmNews, MqmTed
-from qe_rank.data.penalties import label_of
+from qe_rank.data.penalties import Error, Rated, label_of, rated_rows
 from qe_rank.data.spans import merge_spans
 from qe_rank.errors import UserError
 from tests.support.tiny_releases import MQM_HEADER, bio_error, bio_item, mqm_lines, text_of
@@ -48,6 +48,20 @@ def test_raters_penalties_are_averaged_and_their_spans_joined():
         ("translation", "blauer", "major"),
         ("translation", "Bus.", "minor"),
     ]
+
+
+def test_evening_out_takes_each_raters_leniency_off_and_keeps_the_labels():
+    def rated(rater, penalty):
+        return Rated("A bus.", "Ein Bus.", {rater: [Error("translation", 0, 3, "major", penalty)]})
+
+    ratings = [rated("mild", 0), rated("mild", 6), rated("harsh", 6), rated("harsh", 12)]
+    rows = rated_rows(ratings, even_out=True)
+    assert [(row["label"], row["z"]) for row in rows] == [(100, 81.25), (50, 31.25), (50, 68.75), (25, 43.75)]
+
+
+def test_only_the_training_split_is_evened_out():
+    dev = MqmNews(Limit()).load("dev")
+    assert dev["z"][:] == dev["label"][:]
 
 
 def test_words_that_a_rater_typed_in_are_not_the_systems():

@@ -7,9 +7,10 @@ from hydra import compose, initialize_config_module
 
 from qe_rank import conf
 from qe_rank.cli.launch import default_name
-from qe_rank.experiments.config import Config, bind
+from qe_rank.experiments.config import Config
 from qe_rank.experiments.tracking import WANDB_KEYS
 from qe_rank.experiments.training_setup import SCHEDULE_KEYS
+from qe_rank.runtime.binding import bind
 from tests.support.commands import RANKERS
 
 ROOT = Path(conf.__file__).parent

@@ -1,5 +1,7 @@
 """Our search against transformers' own. tests/peers has the group search, which transformers 5 lacks."""
 
+from functools import partial
+
 import pytest
 import torch
 import transformers
@@ -7,6 +9,7 @@ import transformers
 from qe_rank.errors import UserError
 from qe_rank.generation.search import Search, SpecialTokens, beam_search
 from qe_rank.generation.seq2seq import Seq2Seq
+from qe_rank.runtime.int8 import Int8Linear, has_int8
 from tests.support.tiny_models import LINES
 
 PROMPTS = [*LINES[:9], "Hi"]
@@ -44,6 +47,16 @@ def test_a_diverse_search_does_not_depend_on_its_batch():
     together = generator.generate_ids(PROMPTS, search)
     assert together == [generator.generate_ids([prompt], search)[0] for prompt in PROMPTS]
     assert len({len(ids) for beams in together for ids in beams}) > 3
+
+
+@pytest.mark.skipif(not has_int8(), reason="needs oneDNN's int8 operators")
+@pytest.mark.parametrize("sampling", [False, True])
+def test_int8_does_not_depend_on_its_batch_and_has_a_cache_of_its_own(sampling):
+    generator, search = Seq2Seq("google-t5/t5-base", "int8"), Search(beams=4, max_length=30)
+    generate = partial(generator.generate_ids, search=search, sampling=sampling)
+    assert generate(PROMPTS) == [generate([prompt])[0] for prompt in PROMPTS]
+    assert isinstance(generator.model.lm_head, Int8Linear)
+    assert generator.settings != Seq2Seq("google-t5/t5-base").settings
 
 
 class Steady:

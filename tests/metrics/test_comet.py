@@ -12,6 +12,7 @@ from qe_rank.metrics.base import Segment
 from qe_rank.metrics.comet import Comet
 from qe_rank.metrics.comet_model import CHECKPOINT, sparsemax
 from qe_rank.metrics.comet_official import OfficialComet
+from qe_rank.runtime.int8 import has_int8
 from tests.support import tiny_models
 
 SEGMENTS = [
@@ -30,6 +31,13 @@ def test_each_distinct_text_is_encoded_once_whatever_its_batch(caplog, name, enc
     assert together == pytest.approx([metric.score([segment])[0] for segment in SEGMENTS], abs=1e-3)
     assert len({round(score, 4) for score in together}) == 4
     assert "COMET cut 1 long text" in caplog.text
+
+
+@pytest.mark.skipif(not has_int8(), reason="needs oneDNN's int8 operators")
+def test_int8_is_close_and_has_a_cache_of_its_own():
+    exact, quick = Comet("Unbabel/wmt22-comet-da"), Comet("Unbabel/wmt22-comet-da", precision="int8")
+    assert exact.score(SEGMENTS) != quick.score(SEGMENTS) == pytest.approx(exact.score(SEGMENTS), abs=3)
+    assert exact.settings != quick.settings
 
 
 @pytest.mark.parametrize(

@@ -122,7 +122,7 @@ def test_a_second_backbone_counts_and_is_saved_by_name(cli):
     scores = model.score(*texts)
     assert scores == pytest.approx([row["prediction"] for row in rows], abs=1e-3)
     assert not any("backbone" in name for name in load_file("run/model/head.safetensors"))
-    model.second_backbone.encoder.model.layers[0].norm.bias += torch.arange(16)
+    model.second_backbone.encoder.model.layer[0].norm.bias += torch.arange(16)
     assert model.score(*texts) != pytest.approx(scores, abs=0.01)
     assert "head=alignment" in cli("train", "backbone@second_backbone=xlmr", fails=True).err
 

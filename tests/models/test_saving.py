@@ -86,7 +86,7 @@ def test_format_2_still_scores_alike_with_experts_over_two_backbones():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"format_version": 3}, "newer qe_rank"),
+        ({"format_version": 4}, "newer qe_rank"),
         ({"head": "os.system"}, "needs the head os.system"),
         ({"head_settings": {"sizes": [4, 4], "dropout": 0}}, "do not fit"),
         ({"head_settings": {"sizes": [5], "dropout": 0}}, "damaged"),

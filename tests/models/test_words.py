@@ -28,6 +28,7 @@ from tests.support.commands import TINY_WORDS, predictions
 
 LABSE = "sentence-transformers/LaBSE"
 MINOR, MAJOR = TAGS.index("minor"), TAGS.index("major")
+OVER_EXPERTS = [*TINY_WORDS, "estimator.experts_from=shipped"]
 TRAIN = Segment("The train is late.", "Der Zugg kommt heute.")
 SPANS = (Span("source", 13, 17, "late", "major"), Span("translation", 4, 14, "Zugg kommt", "minor"))
 
@@ -130,6 +131,18 @@ def test_a_weight_counts_as_that_many_copies_of_a_row(rows):
     torch.testing.assert_close(weighted_mean(scores, counts), scores.repeat_interleave(counts).mean())
 
 
+@given(st.lists(st.tuples(st.floats(0, 1), st.integers(0, 3)), min_size=1, max_size=8))
+def test_rivals_cost_nothing_if_each_source_is_off_by_one_amount(rows):
+    labels, sources = map(torch.tensor, zip(*rows, strict=True))
+    assert WordLoss(1, 1, 2).of_rivals(labels + sources / 7, labels, sources).max() < 1e-10
+
+
+def test_rivals_in_the_wrong_order_cost_and_a_lone_translation_does_not():
+    scores, labels = torch.tensor([0.4, 0.6, 0.1]), torch.tensor([0.6, 0.4, 0.9])
+    losses = WordLoss(1, 1, 2).of_rivals(scores, labels, torch.tensor([7, 7, 3]))
+    assert losses.tolist() == pytest.approx([0.08, 0.08, 0])
+
+
 def test_a_loss_that_cannot_weigh_rows_says_so():
     values = torch.tensor([0.1, 0.9])
     with pytest.raises(UserError, match="cannot weigh rows"):
@@ -147,7 +160,7 @@ def test_calibration_lets_the_chosen_share_of_right_translations_pass():
 
 
 def test_training_keeps_the_borrowed_experts_and_saves_what_it_evaluated(cli):
-    cli("train", *TINY_WORDS, "seed=1", "head.threshold=0.01", "evaluate_on=[test]", "hydra.run.dir=run")
+    cli("train", *OVER_EXPERTS, "seed=1", "head.threshold=0.01", "evaluate_on=[test]", "hydra.run.dir=run")
     model, lender, rows = qe_rank.load("run"), qe_rank.load(), predictions("run")
     torch.testing.assert_close(model.head.experts.state_dict(), lender.head.experts.state_dict())
     assert model.head.experts.expert_weights.any()
@@ -175,7 +188,7 @@ def test_a_model_that_saw_no_spans_reports_none(cli):
     ],
 )
 def test_parts_that_do_not_fit_are_refused(cli, override, message):
-    assert message in cli("train", *TINY_WORDS, override, fails=True).err
+    assert message in cli("train", *OVER_EXPERTS, override, fails=True).err
 
 
 @pytest.mark.parametrize("changes", [{"name": "vinai/phobert-base"}, {"role": "input_ranker"}])

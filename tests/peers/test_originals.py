@@ -61,4 +61,6 @@ def test_real_flan_t5_translates_as_transformers_does(sentences, beams):
     ours = Seq2SeqTranslator(
         workloads.TRANSLATOR, prompt=workloads.TRANSLATE, search=search, source="en", target="de"
     ).translate(texts, beams)
-    assert [best for best, *_ in ours] == measure("baselines.translate", texts=texts, beams=beams)["output"]
+    assert [best for best, *_ in ours] == measure(
+        "baselines.translate", name=workloads.TRANSLATOR, texts=texts, beams=beams
+    )["output"]

@@ -5,7 +5,7 @@ import torch
 from torch import nn
 
 import qe_rank
-from qe_rank.runtime import int8, onednn
+from qe_rank.runtime import int8, onednn, precision
 from qe_rank.runtime.onednn import use_onednn
 
 
@@ -45,12 +45,11 @@ def test_packed_weights_follow_training_and_loading():
 def test_a_torch_without_the_private_operators_still_works(monkeypatch):
     for library in "mkldnn", "onednn":
         monkeypatch.setattr(torch.ops, library, object(), raising=False)
-    for module, probe in (onednn, "has_onednn"), (int8, "has_int8"):
+    for module, probe in (onednn, "has_onednn"), (precision, "has_int8"):
         monkeypatch.setattr(module, probe, getattr(module, probe).__wrapped__)
     assert type(use_onednn(nn.Linear(4, 3))) is nn.Linear
     assert 0 <= qe_rank.load().score(["Yes."], ["Ja."])[0] <= 100
-    with pytest.raises(qe_rank.UserError, match="lacks the int8 operators"):
-        int8.use_int8(nn.Linear(4, 3))
+    assert precision.available("int8", "cpu") == "float32"
 
 
 @pytest.mark.skipif(not int8.has_int8(), reason="needs oneDNN's int8 operators")

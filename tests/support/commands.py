@@ -14,7 +14,7 @@ ESTIMATOR = [
     "evaluate_on=[test]",
 ]
 TINY_WORDS = [
-    "experiment=qe_shipped",
+    "experiment=qe_frozen",
     "data=sample/graded",
     "data._target_=tests.support.tiny_corpora.MarkedSample",
     "backbone.layers=2",
@@ -23,6 +23,7 @@ TINY_WORDS = [
     "head.layers=1",
     "trainer.max_epochs=1",
 ]
+TINY_ADAPTED = [*TINY_WORDS, "experiment=qe_shipped", "backbone.tuned_layers=1", "backbone.adapter_rank=2"]
 SHORT_OUTPUTS = ["paraphraser.search.max_length=8", "translator.search.max_length=6"]
 RANKERS = [
     "experiment=both_rankers_small",

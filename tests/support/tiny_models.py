@@ -207,12 +207,12 @@ def build_hub(root):
 
 
 def build_estimator(folder):
-    """The shipped estimator's recipe over the tiny LaBSE, which its real weights do not fit."""
+    """A word-level estimator in place of the shipped one, whose weights do not fit the tiny LaBSE."""
     from qe_rank.cli.main import main
 
     shared = ["data=sample/graded", "backbone.layers=2", "backbone.cache=false", "evaluate_on=[]"]
     experts = ["experiment=qe_mlqe", "head.ridge=10", f"hydra.run.dir={folder}_experts"]
     words = [*TINY_WORDS, f"estimator.experts_from={folder}_experts", f"hydra.run.dir={folder}"]
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as messages:
         for overrides in experts, words:
-            assert main(["train", *overrides, *shared]) == 0
+            assert main(["train", *overrides, *shared]) == 0, messages.getvalue()

@@ -1,6 +1,9 @@
+from itertools import groupby
+
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qe_rank.experiments.tasks.estimator_examples import bundle_rivals
 from qe_rank.training.data_module import ShuffledBatches
 
 
@@ -26,3 +29,13 @@ def test_the_order_follows_the_seed_and_the_epoch():
     first = list(batches)
     batches.set_epoch(1)
     assert list(batches) != first != list(ShuffledBatches(20, 20, seed=1))
+
+
+@given(st.lists(st.sampled_from("abcde"), min_size=1, max_size=30), st.integers(1, 4))
+def test_rivals_come_side_by_side_in_bundles_of_a_limited_size(sources, size):
+    bundles = bundle_rivals(sources, size)
+    (order,) = ShuffledBatches(len(sources), len(sources), seed=0, bundles=bundles)
+    runs = [list(rows) for _, rows in groupby(order, bundles.__getitem__)]
+    assert sorted(order) == list(range(len(sources)))
+    assert len(runs) == sum(-(-sources.count(source) // size) for source in set(sources))
+    assert all(len(rows) <= size and len({sources[row] for row in rows}) == 1 for rows in runs)

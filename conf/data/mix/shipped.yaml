@@ -1,5 +1,4 @@
 # What the shipped estimator learns from, all under licences that allow it.
-# The limits keep its training data to about 3 million tokens.
 defaults:
   - /data/made_up@parts.made_up
   - /data/post_editing@parts.mlqe
@@ -11,14 +10,14 @@ _target_: qe_rank.data.mix.Mix
 drop_benchmarks: true # no training on sources of DEMETR, TED MQM, or WMT22's dev and test sets
 parts:
   made_up: { weight: 1, limit: { train: null, dev: null, test: null } }
-  mlqe: { weight: 2, limit: { train: 7000, dev: 1750, test: null } }
+  mlqe: { weight: 2, limit: { train: null, dev: 700, test: null } }
   mqm:
     _target_: qe_rank.data.thinned.Thinned
-    per_source: 3
+    per_source: 12
     weight: 2
-    limit: { train: 7000, dev: 1200, test: 0 }
+    limit: { train: null, dev: 400, test: 0 }
   bio:
     _target_: qe_rank.data.thinned.Thinned
-    per_source: 2
-    weight: 1
-    limit: { train: 3000, dev: 500, test: 0 }
+    per_source: 6
+    weight: 1.5
+    limit: { train: null, dev: 200, test: 0 }

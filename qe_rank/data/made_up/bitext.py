@@ -9,6 +9,7 @@ from qe_rank.data.made_up.words import Language, Sentence, stem
 from qe_rank.data.spans import Range
 
 SURE_LINKS = 3  # two words that were linked this often are taken to be translations
+USUAL_SHARE = 0.25  # of each word's links. With more, only words that have one sense would be paired
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +74,12 @@ class Bitext:
         return [word for word, count in counts.most_common() if count >= least]
 
     def single_words(self) -> list[Pair]:
-        """A pair for each two words that are each other's commonest translation."""
+        """A pair for each two words that are a usual translation of each other."""
         pairs = []
-        for word, meanings in self.meanings.items():
-            meaning, count = meanings.most_common(1)[0]
-            mutual = self.renderings[meaning].most_common(1)[0][0] == word
-            sure = mutual and count >= max(SURE_LINKS, meanings.total() / 2)
+        links = ((word, *link) for word, meanings in self.meanings.items() for link in meanings.items())
+        for word, meaning, count in links:
+            most_links = max(self.meanings[word].total(), self.renderings[meaning].total())
+            sure = count >= max(SURE_LINKS, USUAL_SHARE * most_links)
             long_enough = min(len(word.encode()), len(meaning.encode())) > 2  # in any script, to stand alone
             if sure and long_enough and self.language.is_content(word):
                 texts = self.language.spelling(word), self.other_language.spelling(meaning)

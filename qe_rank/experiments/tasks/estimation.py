@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, NonNegativeInt
+from pydantic import Field, NonNegativeInt, PositiveInt
 
 from qe_rank.data.corpus import Corpus, Split
 from qe_rank.experiments.tasks.base import Results, Task
 from qe_rank.experiments.tasks.estimator_evaluation import evaluate_split
-from qe_rank.experiments.tasks.estimator_examples import estimator_examples
+from qe_rank.experiments.tasks.estimator_examples import bundle_rivals, estimator_examples
 from qe_rank.experiments.tasks.estimator_peers import Peer, peer_answers
 from qe_rank.models.ensemble import Model
 from qe_rank.models.roles import Role
@@ -25,6 +25,7 @@ class EstimatorOptions:
     `labels=z` trains on z-scores, which are free of each annotator's habits, put on each pair's own scale.
     The others count made-up failures of each kind; in training, at most one for ten real rows.
     `experts_from` names a saved estimator, whose experts a new word-level head builds on.
+    `rivals` is how many translations of one source share a training batch, where a loss can compare them.
     In the table of thresholds, a row is bad if its label, from 0 to 100, is under `bad_under`.
     """
 
@@ -32,6 +33,7 @@ class EstimatorOptions:
     train_failures: NonNegativeInt = 0
     test_failures: NonNegativeInt = 0
     experts_from: str | None = None
+    rivals: PositiveInt = 1
     bad_under: Annotated[float, Field(gt=0, le=100)] = PASS_LINE
 
 
@@ -58,7 +60,10 @@ class Estimation(Task):
 
     def examples(self, role: Role, split: Split) -> Examples:
         failures = self.options.train_failures if split == "train" else 0
-        return estimator_examples(self.data[split], self.options.labels, failures)
+        examples = estimator_examples(self.data[split], self.options.labels, failures)
+        if split == "train" and self.options.rivals > 1:
+            examples.bundles = bundle_rivals(examples.records["source"][:], self.options.rivals)
+        return examples
 
     def inputs(self) -> dict[str, Any]:
         peers = {name: fingerprint(answers) for name, answers in self.peers.items()}

@@ -1,6 +1,8 @@
 """A labelled corpus's rows as an estimator's training examples."""
 
 import zlib
+from collections import Counter
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -11,6 +13,7 @@ from qe_rank.data.corpus import Record, as_dataset
 from qe_rank.data.failures import made_up_failures
 from qe_rank.experiments.tasks.estimator_evaluation import to_segment
 from qe_rank.models.heads import MADE_UP
+from qe_rank.stats.resampling import numbered
 from qe_rank.text.values import Label, Span
 from qe_rank.training.examples import Example, Examples
 
@@ -28,6 +31,16 @@ def estimator_examples(data: Dataset, labels: Literal["raw", "z"], failures: int
             _relabel(group)
     records += [failed for _, _, failed in made_up_failures(records, min(failures, len(records) // 10))]
     return Examples(as_dataset(pa.Table.from_pylist(records)), _unpack)
+
+
+def bundle_rivals(sources: Sequence[str], size: int) -> np.ndarray:
+    """Return a number for each row, which it shares with up to `size` - 1 other rows of its source."""
+    counts: Counter[str] = Counter()
+    bundles = []
+    for source in sources:
+        bundles.append((source, counts[source] // size))
+        counts[source] += 1
+    return numbered(bundles)
 
 
 def _relabel(records: list[Record]) -> None:
