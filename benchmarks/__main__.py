@@ -7,10 +7,11 @@ import platform
 import re
 from pathlib import Path
 
-from benchmarks.cases import Cases
-from qe_rank.storage.files import read_json, write_json
+import torch
 
-NAMES = [name for name, member in vars(Cases).items() if callable(member) and not name.startswith("_")]
+from benchmarks.cases import Cases
+from benchmarks.gpu_cases import GpuCases
+from qe_rank.storage.files import read_json, write_json
 
 
 def processor():
@@ -21,17 +22,22 @@ def processor():
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(NAMES)}; all by default")
+parser.add_argument("cases", nargs="*", metavar="CASE", help="all by default")
+parser.add_argument("--gpu", action="store_true", help="run the cases for an NVIDIA GPU instead")
 parser.add_argument("--scale", type=float, default=1, help="multiplies the size of each input")
 parser.add_argument("--runs", type=int, default=3, help="of each side, whose median counts")
 parser.add_argument("--output", type=Path, default=Path(__file__).with_name("results.json"))
 arguments = parser.parse_args()
-if unknown := set(arguments.cases) - set(NAMES):
-    parser.error(f"there is no case {min(unknown)}")
 
-cases = Cases(arguments.scale, arguments.runs)
+kind = GpuCases if arguments.gpu else Cases
+names = [name for name, member in vars(kind).items() if callable(member) and not name.startswith("_")]
+if unknown := set(arguments.cases) - set(names):
+    parser.error(f"there is no case {min(unknown)}. The cases are {', '.join(names)}")
+
+cases = kind(arguments.scale, arguments.runs)
+hardware = torch.cuda.get_device_name() if arguments.gpu else processor()
 results = read_json(arguments.output) if arguments.output.exists() else {}
-for name in arguments.cases or NAMES:
-    results[name] = getattr(cases, name)() | {"runs": arguments.runs, "processor": processor()}
+for name in arguments.cases or names:
+    results[name] = getattr(cases, name)() | {"runs": arguments.runs, "processor": hardware}
     print(name, json.dumps(results[name]), flush=True)
     write_json(arguments.output, results)

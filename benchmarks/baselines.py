@@ -121,13 +121,15 @@ def _sorted_batches(name, texts, size):
     return tokenizer, translate
 
 
-def translate(name, texts, beams):
-    tokenizer, run = _sorted_batches(name, texts, 32 if beams == 1 else 8)
-    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name)
+def translate(name, texts, beams, device="cpu"):
+    batch_size = (32 if beams == 1 else 8) * (1 if device == "cpu" else 16)
+    tokenizer, run = _sorted_batches(name, texts, batch_size)
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name).to(device)
+    model.generate(**tokenizer("Good morning.", return_tensors="pt").to(device), max_length=4)
 
     @torch.inference_mode()
     def search(ids, limits):
-        inputs = tokenizer.pad({"input_ids": ids}, return_tensors="pt")
+        inputs = tokenizer.pad({"input_ids": ids}, return_tensors="pt").to(device)
         return model.generate(
             **inputs, num_beams=beams, max_length=max(limits), stopping_criteria=[LengthLimits(limits)]
         )

@@ -34,13 +34,13 @@ class Cases:
         for key in "source", "translation":
             Path(folder, key).write_text("".join(f"{record[key]}\n" for record in records), encoding="utf-8")
             few[f"{key}s"] = [record[key] for record in records[::10]]
-        measure("scoring.save_large_model", name=workloads.LARGE_ENCODER, folder=folder)
+        measure("scoring.convert_large_model", name=workloads.LARGE_ENCODER, folder=folder)
         found = race(
             self.runs,
             command=side("scoring.command", folder=folder),
             engine=side("scoring.large_in_ctranslate2", folder=folder, threads=torch.get_num_threads()),
             call=side("scoring.call", **few),
-            plain=side("scoring.large_in_transformers", folder=folder, **few),
+            plain=side("scoring.large_in_transformers", name=workloads.LARGE_ENCODER, **few),
         )
         return compare(found["command"], found["engine"], f"{len(records)} pairs", "process_seconds") | {
             "transformers": compare(found["call"], found["plain"], f"{len(few['sources'])} pairs")
@@ -116,14 +116,13 @@ class Cases:
 
     def rank_train(self):
         groups = [group for group in self._groups if np.ptp(group["scores"])][: self._size(8)]
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        arguments = {"groups": groups, "head": workloads.head("attention"), "device": device}
+        arguments = {"groups": groups, "head": workloads.head("attention"), "device": "cpu"}
         found = race(
             self.runs,
             ours=side("ours.rank_train", **arguments),
             plain=side("baselines.rank_train", **arguments),
         )
-        return close(found["ours"], found["plain"], f"{len(groups)} sources on {device}", 0.01)
+        return close(found["ours"], found["plain"], f"{len(groups)} sources", 0.01)
 
     def candidates(self):
         """All three stages. The baselines' inputs are those that the stage before gave."""

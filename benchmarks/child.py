@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[1]
 PEERS_PYTHON = ROOT / ".venv-peers" / "bin" / "python"
 
 
-def measure(side, **arguments):
+def measure(side, /, **arguments):
     """`side` is `module.function`. Returns its `output`, `seconds`, `process_seconds` and `peak_mb`."""
     python = PEERS_PYTHON if side.startswith("peers.") else sys.executable
     with tempfile.TemporaryDirectory() as folder:

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.child import measure
 
 
-def side(name, **arguments):
+def side(name, /, **arguments):
     """Return a function that runs `module.function` once, in a new process."""
     return partial(measure, name, **arguments)
 

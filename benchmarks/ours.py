@@ -101,23 +101,29 @@ def rank_train(groups, head, device):
     return work
 
 
-def _translator(name, precision="float32"):
+def _translator(name, precision="float32", device="cpu"):
     search = Search(beams=8, max_length=512, length_factor=workloads.LENGTH_FACTOR)
     translator = Seq2SeqTranslator(
-        name, prompt=workloads.TRANSLATE, search=search, source="en", target="de", precision=precision
+        name,
+        prompt=workloads.TRANSLATE,
+        search=search,
+        source="en",
+        target="de",
+        precision=precision,
+        device=device,
     )
-    _ = translator.generator.model, translator.generator.tokenizer
+    translator.translate(["Good morning."], 1)  # loads the weights, and rounds them if they are to be int8
     return translator
 
 
 def _comet(folder, precision="float32"):
     metric = Comet(folder, precision=precision)
-    _ = metric.network, metric.tokenizer
+    metric.score([Segment("Good morning.", "Guten Morgen.", "Morgen.")])
     return metric
 
 
-def translate(name, texts, beams, precision="float32"):
-    translator = _translator(name, precision)
+def translate(name, texts, beams, precision="float32", device="cpu"):
+    translator = _translator(name, precision, device)
     return lambda: [best for best, *_ in translator.translate(texts, beams)]
 
 

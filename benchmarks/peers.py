@@ -49,6 +49,9 @@ def comet(folder, segments):
 
     model = load_from_checkpoint(Path(folder) / "checkpoints" / "model.ckpt")
     model.set_embedding_cache()
+    model.predict(
+        [{"src": "Good morning.", "mt": "Guten Morgen.", "ref": "Morgen."}], gpus=0, progress_bar=False
+    )
     samples = [dict(zip(("src", "mt", "ref"), segment, strict=True)) for segment in segments]
     return lambda: [100 * score for score in model.predict(samples, gpus=0, progress_bar=False).scores]
 

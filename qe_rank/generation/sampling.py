@@ -21,12 +21,12 @@ def _draws(step: int, count: int) -> Tensor:
     return torch.tensor((chance.permutation(count) + chance.rand(count)) / count, dtype=torch.float32)
 
 
-def draw(logits: Tensor, step: int, seats: Tensor, count: int) -> Tensor:
-    """Return a token for each row of logits. `seats` says which of its source's `count` samples a row is."""
+def draw(logits: Tensor, step: int, seats: Tensor, count: int, rows: Tensor) -> Tensor:
+    """Return a token for each sample, given its row of logits and its seat among its source's `count`."""
     values, tokens = logits.float().topk(OPTIONS)
     chances = (values - logits.float().logsumexp(1, keepdim=True)).exp()
     chances[:, 1:] *= chances[:, 1:] >= EPSILON
-    bounds = chances.cumsum(1)
+    bounds, tokens = chances.cumsum(1)[rows], tokens[rows]
     points = _draws(step, count).to(seats.device)[seats] * bounds[:, -1]
     return tokens.gather(1, (bounds < points[:, None]).sum(1, keepdim=True))[:, 0]
 
@@ -34,19 +34,26 @@ def draw(logits: Tensor, step: int, seats: Tensor, count: int) -> Tensor:
 def sample(
     decoder: Decoder, limits: list[int], count: int, special: SpecialTokens, device: torch.device
 ) -> list[tuple[int, ...]]:
-    """Return `count` samples of the first source, then of the next, each within its source's limit."""
+    """Return `count` samples of the first source, then of the next, each within its source's limit.
+
+    Samples share a row of the decoder for as long as they are equal.
+    """
     samples: list[list[int]] = [[] for _ in range(count * len(limits))]
     live = torch.arange(len(samples), device=device)
-    tokens, parents = torch.full_like(live, special.start), live // count
+    rows = live // count  # the decoder's row for each live sample
+    sources = parents = torch.arange(len(limits), device=device)
+    tokens = torch.full_like(sources, special.start)
     last_steps = torch.tensor(limits, device=device) - 2
     for step in range(max(limits) - 1):
-        tokens = draw(decoder.step(tokens, live // count, parents), step, live % count, count)
-        for index, token in zip(live.tolist(), tokens.tolist(), strict=True):
+        drawn = draw(decoder.step(tokens, sources, parents), step, live % count, count, rows)
+        for index, token in zip(live.tolist(), drawn.tolist(), strict=True):
             samples[index].append(token)
-        parents = ((tokens != special.end) & (step < last_steps[live // count])).nonzero()[:, 0]
-        tokens, live = tokens[parents], live[parents]
-        if not len(live):
+        goes_on = (drawn != special.end) & (step < last_steps[live // count])
+        if not len(live := live[goes_on]):
             break
+        extensions, rows = torch.stack([rows, drawn])[:, goes_on].unique(dim=1, return_inverse=True)
+        parents, tokens = extensions
+        sources = sources[parents]
     return list(map(tuple, samples))
 
 
@@ -60,6 +67,6 @@ class Drawing(transformers.LogitsProcessor):
         self.count, self.start = count, start
 
     def __call__(self, input_ids: Any, scores: Any) -> Any:
-        seats = torch.arange(len(scores), device=scores.device) % self.count
-        tokens = draw(scores, input_ids.shape[1] - self.start, seats, self.count)
+        rows = torch.arange(len(scores), device=scores.device)
+        tokens = draw(scores, input_ids.shape[1] - self.start, rows % self.count, self.count, rows)
         return torch.full_like(scores, -torch.inf).scatter_(1, tokens[:, None], 0)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import chain
 
 import numpy as np
-import regex
 
 from qe_rank.errors import UserError
 from qe_rank.ranking.agreement import agreement
@@ -14,11 +13,10 @@ from qe_rank.ranking.drift import Drift
 from qe_rank.ranking.pool import Candidate, Pool
 from qe_rank.ranking.resources import Resources
 from qe_rank.ranking.stages import Stages
-from qe_rank.text.segmentation import clauses, join
+from qe_rank.text.segmentation import as_clause, clauses, join
 from qe_rank.text.values import Segment
 
 USUAL_PARAPHRASES = 8
-CLAUSE_END = r"(?:[,;:]| --)$"
 
 
 class Generator(ABC):
@@ -96,7 +94,7 @@ class Clauses(Generator):
         beams = stages.translate(list(chain(*splits)), stages.beams)
         generated = []
         for pool, parts in zip(pools, splits, strict=True):
-            options = [[_as_clause(text, part) for text in beams[part]] for part in parts]
+            options = [[as_clause(text, part) for text in beams[part]] for part in parts]
             witnesses = [witness.text for witness in chain(*pool.witnesses.values())]
             generated.append(
                 [Candidate(self._assemble(options, witnesses), "clauses", pool.source)] if parts else []
@@ -175,11 +173,3 @@ def _beams_of(inputs: list[list[str]], resources: Resources) -> list[list[Candid
         ]
         for texts in inputs
     ]
-
-
-def _as_clause(translation: str, clause: str) -> str:
-    """A translator ends a lone clause as if it were a sentence. Give it back the clause's mark."""
-    mark = regex.search(CLAUSE_END, clause)
-    if mark and translation[-1:].isascii():
-        return regex.sub(r"[\s.,;:-]*$", "", translation) + mark[0]
-    return translation

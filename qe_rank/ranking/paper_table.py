@@ -1,4 +1,4 @@
-"""The columns of the ranking paper's tables: what each system, its oracle and a random pick choose."""
+"""The columns of the ranking paper's tables: what each system and its controls choose."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -80,6 +80,11 @@ class PaperTable:
             picks[f"{name}_oracle"] = [_oracle(group, offer(group)) for group in groups]
             picks[f"{name}_random"] = [
                 random.Random(f"{self.seed} {group['row']}").choice(offer(group)) for group in groups
+            ]
+        if stages := self.resources.stages:
+            firsts = stages.first_paraphrases([group["source"] for group in groups])
+            picks["input_first"] = [
+                (group["paraphrases"].index(first), 0) for group, first in zip(groups, firsts, strict=True)
             ]
         if input_scores := self.input_scores(groups):
             picks["input"] = [(scores.index(max(scores)), 0) for scores in input_scores]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from qe_rank.errors import ItemError
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.runtime.cached import cached_map
 from qe_rank.storage.cache import Cache
+from qe_rank.text.segmentation import as_clause, join
 
 TEXTS = pa.list_(pa.string())
 
@@ -44,11 +46,15 @@ class Stages:
 
     def paraphrase(self, sources: Sequence[str]) -> list[list[str]]:
         """Return each source, followed by its distinct paraphrases. A blank source has none."""
-        cache = self._cache("paraphrase", self.paraphraser.settings)
-        found = self._ask(self.paraphraser.paraphrase, sources, cache, self.paraphraser.chunk_size)
+        found = self._ask_paraphraser(sources)
         return [
             list(dict.fromkeys([source, *filter(None, map(str.strip, found[source]))])) for source in sources
         ]
+
+    def first_paraphrases(self, sources: Sequence[str]) -> list[str]:
+        """Return what the paraphraser puts first for each source, which may be the source itself."""
+        found = self._ask_paraphraser(sources)
+        return [found[source][0].strip() or source for source in sources]
 
     def translate(self, texts: Sequence[str], beams: int) -> dict[str, list[str]]:
         """Return each text's `beams` translations, best first."""
@@ -61,13 +67,30 @@ class Stages:
     def translation_cache(self, count: int, kind: str = "beams") -> Cache:
         return self._cache("translate", {**self.translator.settings, kind: count})
 
+    def _ask_paraphraser(self, sources: Sequence[str]) -> dict[str, list[str]]:
+        cache = self._cache("paraphrase", self.paraphraser.settings)
+        return self._ask(self.paraphraser.paraphrase, sources, cache, self.paraphraser.chunk_size)
+
     def _ask_translator(
         self, compute: partial, texts: Sequence[str], count: int, kind: str
     ) -> dict[str, list[str]]:
-        calls_each = self.translator.calls_for_samples(count) if kind == "samples" else 1
-        self.calls += calls_each * len(set(filter(None, texts)))
+        """Each line of a text is translated apart, which is how a paraphrase splits its source."""
+        lines = {text: [line.strip() for line in text.split("\n") if line.strip()] for text in texts}
+        lines = {text: parts if len(parts) > 1 else [text] for text, parts in lines.items()}
+        asked = list(dict.fromkeys(filter(None, chain(*lines.values()))))
+        self.calls += len(asked) * (self.translator.calls_for_samples(count) if kind == "samples" else 1)
         chunk_size = max(1, self.translator.chunk_size // count)
-        return self._ask(compute, texts, self.translation_cache(count, kind), chunk_size)
+        found = self._ask(compute, asked, self.translation_cache(count, kind), chunk_size)
+        return {text: self._joined(parts, found) for text, parts in lines.items()}
+
+    def _joined(self, lines: list[str], found: Mapping[str, list[str]]) -> list[str]:
+        """Join each line's best translation, then each one's second best, and so on."""
+        if len(lines) == 1:
+            return found[lines[0]]
+        if not self.failures.keys().isdisjoint(lines):
+            return [""]
+        ranks = zip(*(found[line] for line in lines), strict=False)
+        return [join(list(map(as_clause, texts, lines))) for texts in ranks]
 
     def _cache(self, stage: str, settings: Mapping[str, Any]) -> Cache:
         """Settings are read anew each time, since a file that they describe may have changed."""

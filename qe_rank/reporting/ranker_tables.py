@@ -23,7 +23,7 @@ LABELLED_COLUMNS = [
     ("by input", "first_input", "score", ".1f"),
     ("by output", "first_output", "score", ".1f"),
 ]
-CHOOSERS = {"ranker": "", "oracle": "_oracle", "random": "_random"}
+CHOOSERS = {"ranker": "", "oracle": "_oracle", "random": "_random", "first paraphrase": "_first"}
 SYSTEMS, LABELLED_SYSTEMS = (
     list(dict.fromkeys(system for _, system, _, _ in columns if "_" in system))
     for columns in (COLUMNS, LABELLED_COLUMNS)
@@ -58,6 +58,7 @@ def _scores(settings: list[Setting], split: str, metric: str) -> Table:
         ]
         for setting in settings
         for chooser, suffix in CHOOSERS.items()
+        if suffix != "_first" or f"{split}/{metric}/greedy_input_first/score" in keys
     ]
     notes = (
         "Labels run from 0 to 100, and first is each source's first candidate."

@@ -58,12 +58,19 @@ def passages(text: str, size: int) -> list[str]:
     return [passage for part in parts for passage in passages(part, size)]
 
 
-def clauses(text: str) -> list[str]:
-    """Return the clauses that are long enough to translate apart. Shorter ones join a neighbour."""
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _split(text, _sentence_ends(text))]
+
+
+def clauses(text: str, fewest_words: int = CLAUSE_WORDS, joints: Sequence[int] = ()) -> list[str]:
+    """Return the clauses that are long enough to translate apart. Shorter ones join a neighbour.
+
+    A clause may end at punctuation, and at any of the places in `joints`.
+    """
     cuts, word_ends = [0], [word.end() for word in COUNTED_WORD.finditer(text)]
-    for end in _ends(CLAUSE, text):
+    for end in sorted({*_ends(CLAUSE, text), *joints}):
         before = bisect(word_ends, end)
-        if min(before - bisect(word_ends, cuts[-1]), len(word_ends) - before) >= CLAUSE_WORDS:
+        if min(before - bisect(word_ends, cuts[-1]), len(word_ends) - before) >= fewest_words:
             cuts.append(end)
     return [part.strip() for part in _split(text, cuts[1:])]
 
@@ -75,6 +82,14 @@ def join(texts: Sequence[str]) -> str:
         unspaced = regex.match(r"[\p{Han}\p{Hiragana}\p{Katakana}。！？，；：、]", joined[-1:])
         joined += ("" if unspaced or not joined else " ") + text
     return joined
+
+
+def as_clause(translation: str, clause: str) -> str:
+    """A translator ends a lone clause as if it were a sentence. Give it back the clause's mark."""
+    mark = regex.search(r"(?:[,;:]| --)$", clause)
+    if mark and translation and translation[-1].isascii():
+        return regex.sub(r"[\s.,;:-]*$", "", translation) + mark[0]
+    return translation
 
 
 def _sentence_ends(text: str) -> list[int]:

@@ -10,7 +10,9 @@ TEXTS = ["The train is late.", "Yes.", "We walked to the old station and waited.
 
 def test_draws_follow_the_probabilities_above_epsilon():
     logits = torch.tensor([0.594, 0.297, 0.099, 0.01, *[1e-9] * 16]).log().expand(100, -1)
-    assert draw(logits, 0, torch.arange(100), 100).bincount().tolist() == pytest.approx([60, 30, 10], abs=1)
+    assert draw(logits, 0, torch.arange(100), 100, torch.arange(100)).bincount().tolist() == pytest.approx(
+        [60, 30, 10], abs=1
+    )
 
 
 @pytest.mark.parametrize("name", ["google/flan-t5-small", "facebook/nllb-200-distilled-600M"])

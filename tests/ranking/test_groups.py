@@ -1,5 +1,6 @@
 from datasets import Dataset
 
+from qe_rank.errors import ItemError
 from qe_rank.generation.base import Paraphraser, Translator
 from qe_rank.metrics.base import Metric
 from qe_rank.metrics.cached import CachedMetric
@@ -50,3 +51,17 @@ def test_groups_hold_distinct_candidates_and_nothing_is_computed_twice(monkeypat
     assert builder(system).groups(corpus, 2, "test").to_list() == groups
     assert len(system.calls) == len(set(system.calls))
     assert ("translate", "") not in system.calls
+
+
+def test_each_line_of_a_wording_is_translated_apart_and_keeps_its_mark():
+    system = System()
+    stages = Stages(lambda: system, system)
+    assert stages.translate(["a,\nb", "b"], 2) == {"a,\nb": ["A, B", "A,!, B!"], "b": ["B", "B!"]}
+    assert (sorted(system.calls), stages.calls) == ([("translate", "a,"), ("translate", "b")], 2)
+
+
+def test_a_wording_is_blank_if_one_of_its_lines_fails():
+    system = System()
+    system.translate = lambda texts, beams: [ItemError("No.") if text == "b" else [text] for text in texts]
+    found = Stages(lambda: system, system, skip_failures=True).translate(["a\nb", "a\nc"], 1)
+    assert found == {"a\nb": [""], "a\nc": ["a c"]}

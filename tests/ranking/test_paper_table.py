@@ -46,6 +46,7 @@ def test_every_column_of_the_papers_table():
     assert {name: pick for name, pick in found.items() if "random" not in name} == {
         "beam": (0, 0),
         "beam_input": (1, 0),
+        "beam_input_first": (1, 0),
         "beam_input_oracle": (2, 0),
         "beam_output": (0, 1),
         "beam_output_oracle": (0, 1),

@@ -8,6 +8,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from functools import cache
 
 import sentencepiece
+import tokenizers
 import torch
 import transformers as tf
 import yaml
@@ -119,6 +120,15 @@ def xlmr(folder):
     tf.XLMRobertaModel(xlmr_config()).save_pretrained(folder)
 
 
+def roberta(folder):
+    trained = tokenizers.ByteLevelBPETokenizer()
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    trained.train_from_iterator(LINES, vocab_size=500, special_tokens=special, show_progress=False)
+    trained.save_model(str(folder))
+    config = tf.RobertaConfig(vocab_size=500, max_position_embeddings=514, type_vocab_size=1, **SIZE)
+    tf.RobertaModel(config).save_pretrained(folder)
+
+
 T5_TASKS = {
     f"translation_en_to_{code}": {"prefix": f"translate English to {name}: "}
     for code, name in {"de": "German", "fr": "French", "ro": "Romanian"}.items()
@@ -193,6 +203,7 @@ MODELS = {
     "Unbabel/wmt22-cometkiwi-da": lambda folder: comet(folder, KIWI),
     "sentence-transformers/LaBSE": lambda folder: bert(folder, num_hidden_layers=12, initializer_range=0.2),
     "google-t5/t5-base": lambda folder: t5(folder, tasks=T5_TASKS),
+    "FacebookAI/roberta-base": roberta,
 }
 
 

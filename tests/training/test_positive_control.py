@@ -4,6 +4,8 @@ import json
 import shlex
 import sys
 
+import pytest
+
 from tests.support.commands import metrics, write
 from tests.support.tiny_models import LINES
 
@@ -40,3 +42,7 @@ def test_the_input_ranker_learns_to_avoid_a_planted_weakness(cli):
     }
     assert gains[""] > 0.85 * gains["_oracle"] > gains["_random"] + 20
     assert metrics("run")["test/chrf/greedy_input/gain_low"] > 0
+    # Always taking the first paraphrase mends nothing, so the ranker leads that rule too.
+    first, lead = (metrics("run")[f"test/chrf/greedy_input{key}"] for key in ("_first/gain", "/lead"))
+    assert lead == pytest.approx(gains[""] - first)
+    assert lead > 20

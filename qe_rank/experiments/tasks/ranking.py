@@ -21,6 +21,9 @@ from qe_rank.stats.tally import mean_gain
 from qe_rank.text.values import Label, Segment
 from qe_rank.training.examples import Example, Examples
 
+# What a system must beat besides the plain translator: a fixed rule, or the output ranker alone.
+RIVALS = {"greedy_input": "greedy_input_first", "beam_input": "beam_input_first", "beam_both": "beam_output"}
+
 
 class Ranking(Task):
     """Rankers learn from the groups of the first of the `decodings`, and are judged on all of them.
@@ -113,7 +116,7 @@ def unpack_group(role: Role, group: Group) -> list[Example]:
 
 
 def _measure(records: list[dict[str, Any]], metric: str) -> dict[str, float | None]:
-    """Return each system's mean score, and how it differs from its decoding's baseline."""
+    """Return each system's mean score, and how it differs from its baseline and from any rival."""
     systems = {
         system: np.array([record["choices"][system][metric] for record in records])
         for system in records[0]["choices"]
@@ -131,5 +134,12 @@ def _measure(records: list[dict[str, Any]], metric: str) -> dict[str, float | No
                 f"{system}/gain_low": gain.low,
                 f"{system}/gain_high": gain.high,
                 f"{system}/gain_p": gain.p,
+            }
+        if (rival := RIVALS.get(system)) in systems:
+            lead = mean_gain(scores - systems[rival], one_sided=True)
+            measures |= {
+                f"{system}/lead": lead.value,
+                f"{system}/lead_low": lead.low,
+                f"{system}/lead_high": lead.high,
             }
     return measures
