@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from qe_rank.runtime.int8 import use_int8
-from qe_rank.runtime.onednn import has_bfloat16, use_onednn
+from qe_rank.runtime.int8 import Int8Passage, use_int8
+from qe_rank.runtime.onednn import use_onednn
 from qe_rank.runtime.precision import Precision
 
 
@@ -19,7 +19,7 @@ class Adapter(nn.Module):
     Args:
         frozen: The pretrained layer.
         rank: The inner size of the product.
-        precision: That of the merged layer. With any but float32, a CPU that has bfloat16 trains in it.
+        precision: With int8, the frozen layer runs so in training, and the merged layer outside it.
     """
 
     def __init__(self, frozen: nn.Linear, rank: int, precision: Precision) -> None:
@@ -43,9 +43,11 @@ class Adapter(nn.Module):
     def forward(self, inputs: Tensor) -> Tensor:
         if not (self.training or torch.is_grad_enabled()):
             return self._merged()(inputs)
-        if inputs.is_cpu and self.precision != "float32" and has_bfloat16():
-            return self._in_bfloat16(inputs)
-        return self.frozen(inputs) + F.linear(F.linear(inputs, self.down), self.up)
+        rows = inputs.flatten(0, -2)
+        if self.precision == "int8" and "int8" not in self._derived:
+            self._derived["int8"] = Int8Passage(self.frozen)
+        outputs = self._derived.get("int8", self.frozen)(rows)
+        return torch.addmm(outputs, F.linear(rows, self.down), self.up.T).unflatten(0, inputs.shape[:-1])
 
     def _merged(self) -> nn.Linear:
         key = f"merged on {self.up.device}"
@@ -58,14 +60,6 @@ class Adapter(nn.Module):
                 use_int8(merged)
             self._derived[key] = merged
         return self._derived[key]
-
-    def _in_bfloat16(self, inputs: Tensor) -> Tensor:
-        if "bfloat16" not in self._derived:
-            self._derived["bfloat16"] = self.frozen.weight.bfloat16(), self.frozen.bias.bfloat16()
-        rows = inputs.flatten(0, -2).bfloat16()
-        outputs = F.linear(rows, *self._derived["bfloat16"])
-        outputs.addmm_(F.linear(rows, self.down.bfloat16()), self.up.bfloat16().T)
-        return outputs.unflatten(0, inputs.shape[:-1])
 
 
 def add_adapters(layers: nn.Module, rank: int, precision: Precision) -> None:

@@ -6,6 +6,7 @@ these layers must not depend on its padding even in the last bit.
 """
 
 from functools import cache, cached_property
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -43,20 +44,44 @@ class Int8Linear(nn.Linear):
         return outputs.view(*inputs.shape[:-1], self.out_features)
 
 
+class Int8Passage:
+    """A frozen layer that gradients pass back through, in int8 both ways (Wortsman et al., 2023)."""
+
+    def __init__(self, frozen: nn.Linear) -> None:
+        self.forwards = _layer_of(frozen.weight, frozen.bias)
+        self.backwards = _layer_of(frozen.weight.T.contiguous(), None)
+
+    def __call__(self, inputs: Tensor) -> Tensor:
+        return _Passing.apply(inputs, self)
+
+
+class _Passing(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx: Any, inputs: Tensor, passage: Int8Passage) -> Tensor:
+        ctx.passage = passage
+        return passage.forwards(inputs)
+
+    @staticmethod
+    def backward(ctx: Any, *gradients: Tensor) -> tuple[Tensor, None]:
+        return ctx.passage.backwards(*gradients), None
+
+
+def _layer_of(weight: Tensor, bias: nn.Parameter | None) -> Int8Linear:
+    layer = Int8Linear(weight.shape[1], len(weight), bias=False, device="meta")
+    layer.weight = nn.Parameter(weight, requires_grad=False)
+    layer.register_parameter("bias", bias)
+    return layer
+
+
 def _row_scales(rows: Tensor, largest: int) -> Tensor:
     """Return [rows, 1]: what each row must be divided by, so that no value's size exceeds `largest`."""
     peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-    return peaks.clamp_(min=1e-12).div_(largest)
+    return peaks.clamp_(min=1e-30).div_(largest)
 
 
 @cache
 def has_int8() -> bool:
-    def probe() -> bool:
-        layer = Int8Linear(2, 1, bias=False, device="meta")
-        layer.weight = nn.Parameter(torch.ones(1, 2), requires_grad=False)
-        return abs(layer(torch.ones(1, 2)).item() - 2) < 0.01
-
-    return works(probe)
+    return works(lambda: abs(_layer_of(torch.ones(1, 2), None)(torch.ones(1, 2)).item() - 2) < 0.01)
 
 
 def use_int8(model: nn.Module) -> None:

@@ -82,9 +82,15 @@ def test_merged_adapters_follow_training(name):
 
 
 @needs_int8
-def test_training_in_low_precision_stays_close_to_float32():
-    exact, rough = (torch.cat(states(adapted(precision=name).train())) for name in ("float32", "int8"))
-    assert (exact - rough).norm() < 0.1 * exact.norm()
+def test_training_in_int8_stays_close_to_float32():
+    found, gradients = [], []
+    for precision in "float32", "int8":
+        backbone = adapted(precision=precision).train()
+        found.append(torch.cat(states(backbone)))
+        found[-1][:, 0].sum().backward()
+        gradients.append(next(iter(adapters_of(backbone).values())).up.grad)
+    for (exact, rough), tolerance in (found, 0.1), (gradients, 0.3):
+        assert 0 < (exact - rough).norm() < tolerance * exact.norm()
 
 
 @needs_int8
