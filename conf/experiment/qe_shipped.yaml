@@ -25,15 +25,15 @@ loss:
   rival_weight: 2
 estimator:
   labels: z
-  train_failures: 600
-  rivals: 4
+  train_failures: 300
+  rivals: 5
 optimizer:
   lr: 2.0e-3
   betas: [0.9, 0.98]
   weight_decay: 0.01
 trainer:
   max_epochs: 1
-  batch_size: 72
+  batch_size: 56
   backbone_lr_factor: 0.5
   gradient_clip_val: 1
   decay: true
