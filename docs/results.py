@@ -81,10 +81,10 @@ def ablations(sweep):
     return {run.config["ablation"]: [run] for run in runs(sweep)}
 
 
-def judged(sweep, **config):
-    """The metrics of the shipped estimator, and of version 0.2.0's, on the same rows."""
-    found = {run.config["model"] == "shipped": run.metrics for run in runs(sweep, **config)}
-    return {"shipped": found[True], "0.2.0": found[False]}
+def judged():
+    """The metrics of the shipped estimator and of `qe_mlqe`'s, which learned only direct assessments."""
+    found = {run.config["model"] == "shipped": run.metrics for run in runs("qe_benchmarks")}
+    return {"shipped": found[True], "qe_mlqe": found[False]}
 
 
 def bounded(metrics, key, style=".3f"):
@@ -96,7 +96,7 @@ def bounded(metrics, key, style=".3f"):
 
 def benchmarks(titles, peers=()):
     """One row for each title, whose value is a set, a pair and a measure."""
-    systems = judged("qe_benchmarks")
+    systems = judged()
     rows = []
     for title, key in titles.items():
         place, _, measure = f"test/{key}".rpartition("/")
@@ -114,21 +114,23 @@ def benchmarks(titles, peers=()):
 
 
 def pass_line():
-    def row(title, systems, place):
-        keys = [f"test/{place}/{key}" for key in ("right_passed", "harmful_failed", "harmful_failed_marked")]
-        shipped = [bounded(systems["shipped"], key, ".0%") for key in keys]
-        return [title, *shipped, *figures(systems["0.2.0"], "{}", keys[:2], ".0%")]
+    def row(title, metrics, place):
+        keys = "right_passed", "harmful_failed", "harmful_failed_marked"
+        return [title, *(bounded(metrics, f"test/{place}/{key}", ".0%") for key in keys)]
 
-    suite = judged("qe_benchmarks")
-    made_up, words = (
-        judged("qe_pass_line", **{"data.edits.tatoeba": 29000}),
-        judged("qe_pass_line", **{"data.edits.tatoeba": 0}),
-    )
-    rows = [row(title, suite, f"{name}/all") for title, name in PASS_LINE_SETS.items()]
-    rows += [row("made-up errors", made_up, "all"), row("the same, single words", words, "all")]
-    rows += [row(f"the same, {pair}", made_up, pair) for pair in ("en-de", "en-cs", "en-da", "en-el")]
-    header = ["right, passed", "harmful, failed", "failed and marked", "0.2.0: passed", "0.2.0: failed"]
-    return plain(["", *header], rows)
+    found = {
+        bool(run.config["data.parts.made_up.edits.tatoeba"]): run.metrics for run in runs("qe_pass_line")
+    }
+    made_up, words = found[True], found[False]
+    rows = [row(title, judged()["shipped"], f"{name}/all") for title, name in PASS_LINE_SETS.items()]
+    rows += [
+        row("made-up errors", made_up, "made_up/all"),
+        row("the same, single words", words, "made_up/all"),
+    ]
+    rows += [
+        row(f"the same, {pair}", made_up, f"made_up/{pair}") for pair in ("en-de", "en-cs", "en-da", "en-el")
+    ]
+    return plain(["", "right, passed", "harmful, failed", "failed and marked"], rows)
 
 
 def data_kinds():
@@ -151,9 +153,7 @@ def on_mlqe():
         ],
         "the same, trained on dev too": runs("qe_best", data="mlqe/all_with_dev"),
     }
-    rows = [
-        ["the shipped estimator", *figures(judged("qe_benchmarks")["shipped"], "test/mlqe/{}/pearson", PAIRS)]
-    ]
+    rows = [["the shipped estimator", *figures(judged()["shipped"], "test/mlqe/{}/pearson", PAIRS)]]
     rows += [[name, *figures(merged(found), "test/{}/pearson", PAIRS)] for name, found in systems.items()]
     rows.append(["MonoTransQuest, tuned XLM-R large", *map(Number, MONOTRANSQUEST)])
     rows.append(
@@ -201,11 +201,6 @@ def selectors(*sweeps):
     found = [sorted(runs(sweep), key=lambda run: run.metrics["test/selected/chrf/score"]) for sweep in sweeps]
     named = {name(run): Setting({}, [run]) for own in found for run in own}
     return replace(selector_table(named, "test"), caption="").markdown().strip()
-
-
-def gains(sweep, **config):
-    (run,) = runs(sweep, **config)
-    return " and ".join(f"{run.metrics[f'test/selected/{metric}/gain']:+.1f}" for metric in ("chrf", "bleu"))
 
 
 def learning_curve():

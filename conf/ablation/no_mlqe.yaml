@@ -1,4 +1,4 @@
 # @package _global_
-# For qe_shipped: no direct assessments or post-editing tags, though the experts learned from the former.
+# For qe_shipped: no direct assessments or post-editing tags.
 data:
   parts: { mlqe: { weight: 0 } }

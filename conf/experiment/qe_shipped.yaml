@@ -19,7 +19,8 @@ backbone:
 head:
   layers: 1
   dropout: 0
-  pass_rate: 0.9
+  threshold: 0.7
+  pass_rate: 0.88 # dev's made-up rows are hard; this passes 90% of Tatoeba's right translations
 loss:
   word_weight: 0.3
   rival_weight: 2

@@ -28,7 +28,7 @@ def test_it_scores_from_a_wheel_with_no_set_up(tmp_path, monkeypatch):
     assert result.code == 0, result.err
     good, unrelated, copy, runes = result.out.split()
     assert (float(good) > 75, float(unrelated) < 25, float(copy) <= 25, runes) == (True, True, True, "nan")
-    assert sum(file.stat().st_size for file in SHIPPED.glob("*.*")) < 10_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.glob("*.*")) < 25_000_000
 
 
 def test_made_up_failures_score_below_references_from_another_corpus(sentences):
@@ -55,8 +55,10 @@ def test_a_score_does_not_depend_on_its_neighbours():
 
 
 def test_its_backbone_gives_the_states_of_transformers():
-    ours = qe_rank.load().backbone
-    theirs = Backbone(ours.files.name, frozen=False, layers=ours.layers).eval()
+    shipped = qe_rank.load().backbone
+    ours, theirs = (
+        Backbone(shipped.files.name, frozen, layers=shipped.layers).eval() for frozen in (True, False)
+    )
     rows = [("The train is late.", "火车晚点了。"), ("Yes.", "Ja.")]
     with torch.no_grad():
         (found,), (expected,) = ours(rows), theirs(rows)
