@@ -121,8 +121,8 @@ def pass_line():
     found = {
         bool(run.config["data.parts.made_up.edits.tatoeba"]): run.metrics for run in runs("qe_pass_line")
     }
-    made_up, words = found[True], found[False]
-    rows = [row(title, judged()["shipped"], f"{name}/all") for title, name in PASS_LINE_SETS.items()]
+    suite, made_up, words = judged()["shipped"], found[True], found[False]
+    rows = [row(title, suite, f"{name}/all") for title, name in PASS_LINE_SETS.items()]
     rows += [
         row("made-up errors", made_up, "made_up/all"),
         row("the same, single words", words, "made_up/all"),

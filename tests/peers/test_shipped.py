@@ -28,7 +28,7 @@ def test_it_scores_from_a_wheel_with_no_set_up(tmp_path, monkeypatch):
     assert result.code == 0, result.err
     good, unrelated, copy, runes = result.out.split()
     assert (float(good) > 75, float(unrelated) < 40, float(copy) <= 25, runes) == (True, True, True, "nan")
-    assert sum(file.stat().st_size for file in SHIPPED.glob("*.*")) < 25_000_000
+    assert sum(file.stat().st_size for file in SHIPPED.glob("*.*")) < 10_000_000
 
 
 def test_made_up_failures_score_below_references_from_another_corpus(sentences):
